@@ -1,0 +1,1 @@
+"""The front ends: window, command line and server. They hold no rule."""
