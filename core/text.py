@@ -4,6 +4,7 @@ import re
 import unicodedata
 from enum import StrEnum
 from typing import TypeVar
+from uuid import uuid4
 
 from core.errors import BadInput
 from core.i18n import _
@@ -57,6 +58,11 @@ def whole_number(
 
 def version_number(value: object) -> int:
     return whole_number(value, _("The version"), field="version", least=1)
+
+
+def operation_id(given: str | None = None) -> str:
+    """Names one intended write. Kept across retries, it makes a repeat do nothing."""
+    return optional_text(given, _("The operation id"), field="operation_id") or str(uuid4())
 
 
 def one_of(choices: type[E], value: str, label: str, *, field: str) -> E:

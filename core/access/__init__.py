@@ -1,0 +1,7 @@
+"""Who is acting, what they may do, and the transaction that they do it in."""
+
+from core.access.actor import Actor, Permission, Role
+from core.access.desk import Desk, exclusive
+from core.access.tx import ReadTx, Settings, WriteTx
+
+__all__ = ["Actor", "Desk", "Permission", "ReadTx", "Role", "Settings", "WriteTx", "exclusive"]

@@ -1,0 +1,67 @@
+"""Roles, and what each one permits."""
+
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+
+from core.i18n import pgettext
+
+
+class Permission(Enum):
+    REGISTER = auto()  # Enter cards, and read a visitor's status.
+    WORK_CARDS = auto()  # See, claim, answer, note and resolve them.
+    ALL_TEAMS = auto()  # Do either in any team, not only one's own.
+    COORDINATE = auto()  # Reassign, reopen, settle the outbox, pause, check.
+    LOTTERY = auto()
+    ADMINISTER = auto()
+
+
+class Role(StrEnum):
+    VOLUNTEER = "volunteer"
+    COORDINATOR = "coordinator"
+    LINE_CONTROL = "line_control"
+    INTAKE = "intake"
+    ADMIN = "admin"
+
+    @property
+    def label(self) -> str:
+        return {
+            Role.VOLUNTEER: pgettext("role", "Volunteer"),
+            Role.COORDINATOR: pgettext("role", "Coordinator"),
+            Role.LINE_CONTROL: pgettext("role", "Line control"),
+            Role.INTAKE: pgettext("role", "Intake bot"),
+            Role.ADMIN: pgettext("role", "Admin"),
+        }[self]
+
+
+_GRANTS = {
+    Role.VOLUNTEER: {Permission.REGISTER, Permission.WORK_CARDS},
+    Role.COORDINATOR: {
+        Permission.REGISTER,
+        Permission.WORK_CARDS,
+        Permission.ALL_TEAMS,
+        Permission.COORDINATE,
+    },
+    Role.LINE_CONTROL: {Permission.LOTTERY},
+    Role.INTAKE: {Permission.REGISTER, Permission.ALL_TEAMS},
+    Role.ADMIN: set(Permission),
+}
+
+
+@dataclass(frozen=True)
+class Actor:
+    id: int | None  # None is the program itself: the sender, the webhook, set-up.
+    name: str
+    roles: frozenset[Role]
+    team_ids: frozenset[int]
+
+    def may(self, *permissions: Permission) -> bool:
+        """Whether one role grants them all. Two roles never add up to more than each allows."""
+        return any(_GRANTS[role].issuperset(permissions) for role in self.roles)
+
+    def may_in_team(self, permission: Permission, team_id: int) -> bool:
+        return self.may(permission, Permission.ALL_TEAMS) or (
+            self.may(permission) and team_id in self.team_ids
+        )
+
+
+PROGRAM = Actor(None, "", frozenset({Role.ADMIN}), frozenset())

@@ -1,0 +1,31 @@
+"""Teams as every feature sees them. `core.people` changes them."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from core.access.tx import ReadTx
+from core.db.tables.workspace import teams
+from core.errors import NotFound
+from core.i18n import _
+from core.text import fold
+
+
+@dataclass(frozen=True)
+class Team:
+    id: int
+    name: str
+    notify: str | None
+
+
+_TEAMS = select(teams.c.id, teams.c.name, teams.c.notify)
+
+
+def list_teams(tx: ReadTx) -> list[Team]:
+    return [Team(*row) for row in tx.db.execute(_TEAMS.order_by(teams.c.id))]
+
+
+def find_team(tx: ReadTx, name: str) -> Team:
+    if row := tx.db.execute(_TEAMS.where(teams.c.name_key == fold(name))).first():
+        return Team(*row)
+    raise NotFound(_("There is no team called “{name}”.").format(name=name), field="team")

@@ -1,0 +1,128 @@
+"""What a use case is handed: a connection, the actor and the workspace, all as of now."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
+from datetime import date, datetime
+from typing import Any, Self
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import Connection, Row, bindparam, select
+
+from core.access.actor import PROGRAM, Actor, Permission, Role
+from core.db import schema
+from core.db.clock import Now
+from core.db.tables.workspace import (
+    audit,
+    memberships,
+    people,
+    person_roles,
+    schema_version,
+    workspace,
+)
+from core.errors import Conflict, NotAllowed
+from core.i18n import _
+from core.secrets import Keys
+
+
+@dataclass(frozen=True)
+class Settings:
+    name: str
+    time_zone: str
+    language: str
+    payment_instructions: str
+    demo: bool
+    paused: bool
+    lottery_enabled: bool
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+
+_SETTINGS = [workspace.c[field.name] for field in fields(Settings)]
+
+# One round trip. It gives a row per role and team, or one row if there is no such person.
+_STANDING = select(
+    *_SETTINGS,
+    Now().label("now"),
+    select(schema_version.c.version_num).scalar_subquery().label("revision"),
+    people.c.name.label("person"),
+    person_roles.c.role,
+    memberships.c.team_id,
+).select_from(
+    workspace.outerjoin(people, (people.c.id == bindparam("person_id")) & ~people.c.disabled)
+    .outerjoin(person_roles)
+    .outerjoin(memberships)
+)
+
+
+def _actor(person_id: int, rows: Sequence[Row[*tuple[Any, ...]]]) -> Actor | None:
+    if rows[0].person is None:
+        return None
+    roles = frozenset(Role(row.role) for row in rows if row.role)
+    team_ids = frozenset(row.team_id for row in rows if row.team_id)
+    return Actor(person_id, rows[0].person, roles, team_ids)
+
+
+@dataclass(frozen=True)
+class ReadTx:
+    db: Connection
+    keys: Keys
+    actor: Actor
+    settings: Settings
+    now: datetime  # By the database's clock.
+
+    @classmethod
+    def start(cls, db: Connection, keys: Keys, person_id: int | None) -> Self:
+        """Read the person's standing inside the transaction, so that no old screen can act."""
+        rows = db.execute(_STANDING, {"person_id": person_id}).all()
+        first = rows[0]
+        if first.revision != schema.REVISION:
+            raise schema.newer_release()
+        actor = PROGRAM if person_id is None else _actor(person_id, rows)
+        if actor is None:
+            message = _("This account has been disabled. Ask an admin.")
+            raise NotAllowed(message, code="unauthenticated")
+        return cls(db, keys, actor, Settings(*first[: len(_SETTINGS)]), first.now)
+
+    def actor_for(self, person_id: int) -> Actor | None:
+        """Someone else's standing, or None if they are disabled."""
+        return _actor(person_id, self.db.execute(_STANDING, {"person_id": person_id}).all())
+
+    @property
+    def today(self) -> date:
+        return self.now.astimezone(self.settings.zone).date()
+
+    def require(self, permission: Permission) -> None:
+        if not self.actor.may(permission):
+            raise NotAllowed(_("Your roles don't allow this. An admin can change them."))
+
+
+@dataclass(frozen=True)
+class WriteTx(ReadTx):
+    def require_running(self) -> None:
+        if self.settings.paused:
+            message = _("The workspace is paused. Nothing was saved; a coordinator can resume it.")
+            raise Conflict(message, code="paused")
+
+    def audit(self, action: str, subject: str, *details: object) -> None:
+        """Record who did what. `subject` is stored; `details` only as a keyed digest."""
+        self.audit_each(action, [(subject, details)])
+
+    def audit_each(self, action: str, subjects: Iterable[tuple[str, object]]) -> None:
+        """One row per (subject, details), in one statement."""
+        rows = [
+            {
+                "at": self.now,
+                "person_id": self.actor.id,
+                "action": action,
+                "subject": subject,
+                "digest": self.keys.digest("audit", action, subject, details),
+            }
+            for subject, details in subjects
+        ]
+        if rows:
+            self.db.execute(_AUDIT, rows)
+
+
+_AUDIT = audit.insert().inline()

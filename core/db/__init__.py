@@ -1,0 +1,6 @@
+"""Tables, migrations, connections and locks. The only place that tells the two engines apart."""
+
+from core.db.database import Database, Mode, connect
+from core.db.location import Location
+
+__all__ = ["Database", "Location", "Mode", "connect"]

@@ -1,0 +1,97 @@
+"""Transactions. Driver errors become the product's own here, and nowhere else."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from enum import Enum, auto
+from threading import Event
+from typing import ClassVar
+
+from sqlalchemy import Connection, Engine
+from sqlalchemy.exc import DBAPIError
+
+from core.db.changes import Changes
+from core.db.location import Location
+from core.errors import DeskError
+
+LOCK_TIMEOUT_SECONDS = 15
+
+
+class Mode(Enum):
+    """How a transaction holds the workspace, which is the first lock that it takes."""
+
+    READ = auto()  # One consistent snapshot, no lock.
+    WRITE = auto()  # Shared with other writes.
+    EXCLUSIVE = auto()  # Alone: for pause, people and settings, which every write consults.
+    CREATE = auto()  # Alone, on a database that may have no tables yet.
+
+
+class Database(ABC):
+    """A pool of connections to one workspace. Safe to share between threads."""
+
+    BEGIN: ClassVar[Mapping[Mode, str]]
+    COMMIT_CHANGES: ClassVar[str]
+
+    def __init__(self, location: Location, engine: Engine) -> None:
+        self.location = location
+        self.engine = engine
+        self.changes = Changes(self._watch)
+
+    @contextmanager
+    def transaction(self, mode: Mode, *, keep: bool = True) -> Iterator[Connection]:
+        """Commit if the block ends well and `keep` is true; otherwise roll back."""
+        changed = keep and mode is not Mode.READ
+        with self.translating_errors(), self._begin(mode) as connection:
+            yield connection
+            if keep:
+                connection.exec_driver_sql(self.COMMIT_CHANGES if changed else "COMMIT")
+        if changed:
+            self.changes.announce()
+
+    @contextmanager
+    def translating_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except DBAPIError as error:
+            if explained := self._explain(error):
+                raise explained from error
+            raise
+
+    def close(self) -> None:
+        self.changes.close()
+        self.engine.dispose()
+
+    def _begin(self, mode: Mode, *, retry: bool = True) -> Connection:
+        """The drivers run in autocommit, so each transaction begins exactly as written here."""
+        connection = self.engine.connect()
+        try:
+            connection.exec_driver_sql(self.BEGIN[mode])
+        except DBAPIError as error:
+            connection.close()
+            if retry and error.connection_invalidated:  # It died in the pool; nothing is lost.
+                return self._begin(mode, retry=False)
+            raise
+        return connection
+
+    @abstractmethod
+    def look(self) -> tuple[set[str], str | None]:
+        """The tables here and the schema's revision, found without changing a byte."""
+
+    @abstractmethod
+    def _explain(self, error: DBAPIError) -> DeskError | None:
+        """A fault of the surroundings in plain words, or None for a fault of the program."""
+
+    @abstractmethod
+    def _watch(self, changed: Callable[[], None], stop: Event) -> None:
+        """Call `changed` whenever another process commits, until `stop` or a lost connection."""
+
+
+def connect(location: Location) -> Database:
+    """Imports only the driver that is needed: psycopg alone would slow every start."""
+    if location.file:
+        from core.db.sqlite import SqliteDatabase
+
+        return SqliteDatabase(location, location.file)
+    from core.db.postgres import PostgresDatabase
+
+    return PostgresDatabase(location)

@@ -1,0 +1,204 @@
+"""The first schema."""
+
+import sqlalchemy as sa
+from alembic import op
+
+from core.db.migrations import forbid_changes
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    if op.get_bind().dialect.name == "sqlite":
+        op.execute(f"PRAGMA application_id = {int.from_bytes(b'Duty')}")
+    op.create_table(
+        "outbox",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("topic", sa.Text(), nullable=False),
+        sa.Column("purpose", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("recipient", sa.Text(), nullable=False),
+        sa.Column("payload", sa.Text(), nullable=False),
+        sa.Column("retry_key", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("attempts", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("provider_id", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("due_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("accepted_at", sa.DateTime(timezone=True), nullable=True),
+        sa.CheckConstraint(
+            "status IN ('pending', 'sending', 'unknown', 'accepted', 'failed', 'unconfirmed', 'cancelled')",
+            name=op.f("ck_outbox_status"),
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_outbox")),
+        sa.UniqueConstraint("retry_key", name=op.f("uq_outbox_retry_key")),
+    )
+    op.create_index(op.f("ix_outbox_status_due_at"), "outbox", ["status", "due_at"], unique=False)
+    op.create_index(
+        op.f("ix_outbox_topic_recipient_id"), "outbox", ["topic", "recipient", "id"], unique=False
+    )
+    op.create_table(
+        "people",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("name_key", sa.Text(), nullable=False),
+        sa.Column("line_user", sa.Text(), nullable=True),
+        sa.Column("disabled", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("password_hash", sa.Text(), nullable=True),
+        sa.Column("failed_sign_ins", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("next_sign_in_at", sa.DateTime(timezone=True), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_people")),
+        sa.UniqueConstraint("line_user", name=op.f("uq_people_line_user")),
+        sa.UniqueConstraint("name_key", name=op.f("uq_people_name_key")),
+    )
+    op.create_table(
+        "teams",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("name_key", sa.Text(), nullable=False),
+        sa.Column("notify", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_teams")),
+        sa.UniqueConstraint("name_key", name=op.f("uq_teams_name_key")),
+    )
+    op.create_table(
+        "workspace",
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("uid", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("key_check", sa.LargeBinary(), nullable=False),
+        sa.Column("time_zone", sa.Text(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("payment_instructions", sa.Text(), server_default="", nullable=False),
+        sa.Column("demo", sa.Boolean(), nullable=False),
+        sa.Column("paused", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("lottery_enabled", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.CheckConstraint("id = 1", name=op.f("ck_workspace_one_row")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_workspace")),
+    )
+    op.create_table(
+        "audit",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("person_id", sa.Integer(), nullable=True),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("digest", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["person_id"], ["people.id"], name=op.f("fk_audit_person_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_audit")),
+    )
+    op.create_table(
+        "cards",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("request_id", sa.Text(), nullable=False),
+        sa.Column("fingerprint", sa.LargeBinary(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("category", sa.Text(), nullable=False),
+        sa.Column("team_id", sa.Integer(), nullable=False),
+        sa.Column("stage", sa.Text(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("holder_id", sa.Integer(), nullable=True),
+        sa.Column("outcome", sa.Text(), nullable=True),
+        sa.Column("notification_id", sa.Integer(), nullable=True),
+        sa.Column("unread", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("claimed_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("updated_at", sa.DateTime(timezone=True), nullable=False),
+        sa.CheckConstraint(
+            "(stage = 'resolved') = (outcome IS NOT NULL)", name=op.f("ck_cards_resolution")
+        ),
+        sa.CheckConstraint(
+            "(stage = 'waiting') = (holder_id IS NULL)", name=op.f("ck_cards_holder")
+        ),
+        sa.CheckConstraint(
+            "outcome IN ('answered', 'referred', 'declined', 'duplicate', 'spam')",
+            name=op.f("ck_cards_outcome"),
+        ),
+        sa.CheckConstraint(
+            "stage IN ('waiting', 'claimed', 'resolved')", name=op.f("ck_cards_stage")
+        ),
+        sa.CheckConstraint("version >= 1", name=op.f("ck_cards_version")),
+        sa.ForeignKeyConstraint(["holder_id"], ["people.id"], name=op.f("fk_cards_holder_id")),
+        sa.ForeignKeyConstraint(
+            ["notification_id"], ["outbox.id"], name=op.f("fk_cards_notification_id")
+        ),
+        sa.ForeignKeyConstraint(["team_id"], ["teams.id"], name=op.f("fk_cards_team_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_cards")),
+        sa.UniqueConstraint("request_id", name=op.f("uq_cards_request_id")),
+    )
+    op.create_index(op.f("ix_cards_owner"), "cards", ["owner"], unique=False)
+    op.create_index(op.f("ix_cards_stage_id"), "cards", ["stage", "id"], unique=False)
+    op.create_index(
+        op.f("ix_cards_stage_team_id_holder_id"),
+        "cards",
+        ["stage", "team_id", "holder_id"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_cards_stage_updated_at"), "cards", ["stage", "updated_at"], unique=False
+    )
+    op.create_table(
+        "memberships",
+        sa.Column("person_id", sa.Integer(), nullable=False),
+        sa.Column("team_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["person_id"], ["people.id"], name=op.f("fk_memberships_person_id")
+        ),
+        sa.ForeignKeyConstraint(["team_id"], ["teams.id"], name=op.f("fk_memberships_team_id")),
+        sa.PrimaryKeyConstraint("person_id", "team_id", name=op.f("pk_memberships")),
+    )
+    op.create_table(
+        "person_roles",
+        sa.Column("person_id", sa.Integer(), nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
+        sa.CheckConstraint(
+            "role IN ('volunteer', 'coordinator', 'line_control', 'intake', 'admin')",
+            name=op.f("ck_person_roles_role"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["person_id"], ["people.id"], name=op.f("fk_person_roles_person_id")
+        ),
+        sa.PrimaryKeyConstraint("person_id", "role", name=op.f("pk_person_roles")),
+    )
+    op.create_table(
+        "tokens",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("person_id", sa.Integer(), nullable=False),
+        sa.Column("digest", sa.LargeBinary(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("revoked_at", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(["person_id"], ["people.id"], name=op.f("fk_tokens_person_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_tokens")),
+        sa.UniqueConstraint("digest", name=op.f("uq_tokens_digest")),
+    )
+    op.create_table(
+        "entries",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("card_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("person_id", sa.Integer(), nullable=True),
+        sa.Column("other_person_id", sa.Integer(), nullable=True),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("search_text", sa.Text(), nullable=False),
+        sa.Column("operation_id", sa.Text(), nullable=True),
+        sa.Column("outbox_id", sa.Integer(), nullable=True),
+        sa.CheckConstraint(
+            "(kind = 'reply') = (outbox_id IS NOT NULL)",
+            name=op.f("ck_entries_only_replies_are_sent"),
+        ),
+        sa.CheckConstraint(
+            "kind IN ('visitor', 'reply', 'note', 'claimed', 'released', 'handed_over', 'resolved', 'reopened')",
+            name=op.f("ck_entries_kind"),
+        ),
+        sa.ForeignKeyConstraint(["card_id"], ["cards.id"], name=op.f("fk_entries_card_id")),
+        sa.ForeignKeyConstraint(
+            ["other_person_id"], ["people.id"], name=op.f("fk_entries_other_person_id")
+        ),
+        sa.ForeignKeyConstraint(["outbox_id"], ["outbox.id"], name=op.f("fk_entries_outbox_id")),
+        sa.ForeignKeyConstraint(["person_id"], ["people.id"], name=op.f("fk_entries_person_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_entries")),
+        sa.UniqueConstraint("operation_id", name=op.f("uq_entries_operation_id")),
+    )
+    op.create_index(op.f("ix_entries_card_id_id"), "entries", ["card_id", "id"], unique=False)
+    forbid_changes("audit")

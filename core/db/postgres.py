@@ -1,0 +1,111 @@
+"""PostgreSQL: the database that an office shares."""
+
+import time
+from collections.abc import Callable
+from threading import Event
+from typing import cast
+
+import psycopg
+from psycopg import errors
+from sqlalchemy import create_engine, func, inspect, select
+from sqlalchemy.exc import DBAPIError
+
+from core.db.changes import SLOW_POLL_SECONDS
+from core.db.database import LOCK_TIMEOUT_SECONDS, Database, Mode
+from core.db.location import Location
+from core.db.tables.workspace import schema_version
+from core.errors import DeskError, Unavailable
+from core.i18n import _
+
+OLDEST_SERVER = 14
+STOP_CHECK_SECONDS = 0.2
+
+# A sleeping laptop must neither hold its locks nor wait for ever on a dead link.
+_CONNECTION_DEFAULTS = {
+    "application_name": "dutydesk",
+    "client_encoding": "UTF8",
+    "connect_timeout": "5",
+    "keepalives_idle": "5",
+    "keepalives_interval": "1",
+    "keepalives_count": "3",
+    "tcp_user_timeout": "8000",
+    "options": f"-c lock_timeout={LOCK_TIMEOUT_SECONDS}s "
+    "-c idle_in_transaction_session_timeout=60s -c timezone=UTC -c jit=off",
+}
+
+# Lock-then-check is only sound under READ COMMITTED, whatever the server's default is.
+_BEGIN_WRITE = "BEGIN ISOLATION LEVEL READ COMMITTED"
+
+
+class PostgresDatabase(Database):
+    # The workspace's one row is locked through its table: table locks queue fairly, so a stream
+    # of writes can't starve a pause, as shared row locks would.
+    BEGIN = {  # noqa: RUF012
+        Mode.READ: "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
+        Mode.WRITE: f"{_BEGIN_WRITE}; LOCK workspace IN ROW SHARE MODE",
+        Mode.EXCLUSIVE: f"{_BEGIN_WRITE}; LOCK workspace IN EXCLUSIVE MODE",
+        Mode.CREATE: f"{_BEGIN_WRITE}; SELECT pg_advisory_xact_lock(hashtext('dutydesk'))",
+    }
+    COMMIT_CHANGES = "NOTIFY dutydesk; COMMIT"
+
+    def __init__(self, location: Location) -> None:
+        url = location.url.set(
+            drivername="postgresql+psycopg", query={**_CONNECTION_DEFAULTS, **location.url.query}
+        )
+        engine = create_engine(
+            url,
+            isolation_level="AUTOCOMMIT",
+            max_overflow=-1,
+            hide_parameters=True,
+            use_native_hstore=False,
+        )
+        super().__init__(location, engine)
+
+    def look(self) -> tuple[set[str], str | None]:
+        with self.transaction(Mode.READ) as connection:
+            driver = cast(psycopg.Connection, connection.connection.driver_connection)
+            if (
+                driver.info.server_version < OLDEST_SERVER * 10_000
+                or driver.info.parameter_status("server_encoding") != "UTF8"
+            ):
+                message = _("Duty Desk needs PostgreSQL {version} or later, and a UTF-8 database.")
+                raise Unavailable(
+                    message.format(version=OLDEST_SERVER), code="unsupported_database"
+                )
+            names = set(inspect(connection).get_table_names())
+            if schema_version.name not in names:
+                return names, None
+            return names, connection.scalar(select(func.max(schema_version.c.version_num)))
+
+    def _explain(self, error: DBAPIError) -> DeskError | None:
+        cause = error.orig
+        if isinstance(cause, errors.LockNotAvailable | errors.DeadlockDetected):
+            message = _("The database is busy with other work. Nothing was saved; try again.")
+        elif isinstance(cause, errors.DiskFull):
+            message = _("The database server's disk is full. Nothing was saved.")
+        elif isinstance(cause, errors.InsufficientPrivilege | errors.ReadOnlySqlTransaction):
+            message = _("The database account may not do this at {address}: {detail}")
+        elif isinstance(cause, errors.OperationalError) or error.connection_invalidated:
+            message = _("Can't reach the database at {address}: {detail}")
+        else:
+            return None
+        detail = str(cause).partition("\n")[0].rpartition("failed: ")[2]
+        return Unavailable(message.format(address=self.location, detail=detail))
+
+    def _watch(self, changed: Callable[[], None], stop: Event) -> None:
+        with self.engine.connect() as connection:
+            driver = cast(psycopg.Connection, connection.connection.driver_connection)
+            try:
+                self._listen(driver, changed, stop)
+            finally:
+                connection.invalidate()  # A listening connection must not return to the pool.
+
+    @staticmethod
+    def _listen(driver: psycopg.Connection, changed: Callable[[], None], stop: Event) -> None:
+        while not stop.is_set():
+            driver.execute("LISTEN dutydesk")  # Repeated, it probes a link that died silently.
+            changed()
+            probe_at = time.monotonic() + SLOW_POLL_SECONDS
+            while not stop.is_set() and time.monotonic() < probe_at:
+                if list(driver.notifies(timeout=STOP_CHECK_SECONDS, stop_after=1)):
+                    changed()

@@ -1,0 +1,28 @@
+"""The schema, one module per feature. A feature imports only the tables that it needs."""
+
+import pkgutil
+from importlib import import_module
+
+from sqlalchemy import CheckConstraint, MetaData
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        "ck": "ck_%(table_name)s_%(constraint_name)s",
+    }
+)
+
+
+def whole_schema() -> MetaData:
+    for module in pkgutil.iter_modules(__path__):
+        import_module(f"{__name__}.{module.name}")
+    return metadata
+
+
+def legal(column: str, values: str) -> CheckConstraint:
+    """Limit a column to the space-separated `values`."""
+    quoted = ", ".join(f"'{value}'" for value in values.split())
+    return CheckConstraint(f"{column} IN ({quoted})", name=column)

@@ -1,0 +1,65 @@
+"""Cards, and the timeline of each."""
+
+from sqlalchemy import (
+    Boolean,
+    CheckConstraint,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+    false,
+)
+
+from core.db.clock import Instant
+from core.db.tables import legal, metadata
+from core.db.tables.outbox import outbox
+from core.db.tables.workspace import people, teams
+
+cards = Table(
+    "cards",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("request_id", Text, nullable=False, unique=True),
+    Column("fingerprint", LargeBinary, nullable=False),
+    Column("owner", Text, nullable=False, index=True),
+    Column("category", Text, nullable=False),
+    Column("team_id", ForeignKey(teams.c.id), nullable=False),
+    Column("stage", Text, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("holder_id", ForeignKey(people.c.id)),
+    Column("outcome", Text),
+    Column("notification_id", ForeignKey(outbox.c.id)),  # Since it last joined the queue.
+    Column("unread", Boolean, nullable=False, server_default=false()),
+    Column("created_at", Instant, nullable=False),
+    Column("claimed_at", Instant),
+    Column("updated_at", Instant, nullable=False),  # When the version last changed.
+    legal("stage", "waiting claimed resolved"),
+    legal("outcome", "answered referred declined duplicate spam"),
+    CheckConstraint("version >= 1", name="version"),
+    CheckConstraint("(stage = 'waiting') = (holder_id IS NULL)", name="holder"),
+    CheckConstraint("(stage = 'resolved') = (outcome IS NOT NULL)", name="resolution"),
+    Index(None, "stage", "id"),
+    Index(None, "stage", "updated_at"),
+    Index(None, "stage", "team_id", "holder_id"),
+)
+
+entries = Table(
+    "entries",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("card_id", ForeignKey(cards.c.id), nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("at", Instant, nullable=False),
+    Column("person_id", ForeignKey(people.c.id)),
+    Column("other_person_id", ForeignKey(people.c.id)),  # Who a card was handed to.
+    Column("text", Text, nullable=False),
+    Column("search_text", Text, nullable=False),
+    Column("operation_id", Text, unique=True),
+    Column("outbox_id", ForeignKey(outbox.c.id)),
+    legal("kind", "visitor reply note claimed released handed_over resolved reopened"),
+    CheckConstraint("(kind = 'reply') = (outbox_id IS NOT NULL)", name="only_replies_are_sent"),
+    Index(None, "card_id", "id"),
+)

@@ -1,0 +1,95 @@
+"""The workspace itself, its people, and the record of what they did."""
+
+from sqlalchemy import (
+    Boolean,
+    CheckConstraint,
+    Column,
+    ForeignKey,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+    column,
+    false,
+    table,
+)
+
+from core.db.clock import Instant
+from core.db.tables import legal, metadata
+
+schema_version = table("dutydesk_version", column("version_num", Text))  # Alembic's own.
+
+workspace = Table(
+    "workspace",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("uid", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("key_check", LargeBinary, nullable=False),
+    Column("time_zone", Text, nullable=False),
+    Column("language", Text, nullable=False),  # Of the messages sent on LINE.
+    Column("payment_instructions", Text, nullable=False, server_default=""),
+    Column("demo", Boolean, nullable=False),
+    Column("paused", Boolean, nullable=False, server_default=false()),
+    Column("lottery_enabled", Boolean, nullable=False, server_default=false()),
+    CheckConstraint("id = 1", name="one_row"),
+)
+
+teams = Table(
+    "teams",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("name_key", Text, nullable=False, unique=True),
+    Column("notify", Text),  # The LINE group or user told of new cards.
+)
+
+people = Table(
+    "people",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("name_key", Text, nullable=False, unique=True),
+    Column("line_user", Text, unique=True),
+    Column("disabled", Boolean, nullable=False, server_default=false()),
+    Column("password_hash", Text),
+    Column("failed_sign_ins", Integer, nullable=False, server_default="0"),
+    Column("next_sign_in_at", Instant),
+)
+
+person_roles = Table(
+    "person_roles",
+    metadata,
+    Column("person_id", ForeignKey("people.id"), primary_key=True),
+    Column("role", Text, primary_key=True),
+    legal("role", "volunteer coordinator line_control intake admin"),
+)
+
+memberships = Table(
+    "memberships",
+    metadata,
+    Column("person_id", ForeignKey("people.id"), primary_key=True),
+    Column("team_id", ForeignKey("teams.id"), primary_key=True),
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("person_id", ForeignKey("people.id"), nullable=False),
+    Column("digest", LargeBinary, nullable=False, unique=True),
+    Column("created_at", Instant, nullable=False),
+    Column("revoked_at", Instant),
+)
+
+audit = Table(
+    "audit",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("at", Instant, nullable=False),
+    Column("person_id", ForeignKey("people.id")),  # Null when the program acted by itself.
+    Column("action", Text, nullable=False),
+    Column("subject", Text, nullable=False),
+    Column("digest", LargeBinary, nullable=False),
+    info={"append_only": True},
+)

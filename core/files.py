@@ -1,0 +1,47 @@
+"""Files are replaced whole or not at all."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from uuid import uuid4
+
+from core.errors import Unavailable
+from core.i18n import _
+
+
+@contextmanager
+def explaining(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        message = _("Can't write {path}: {reason}. If another program has it open, close that.")
+        raise Unavailable(
+            message.format(path=path, reason=error.strerror), code="file_unavailable"
+        ) from error
+
+
+def make_private_folder(folder: Path) -> None:
+    with explaining(folder):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a path to write. Only if the block ends well does that file become `path`."""
+    make_private_folder(path.parent)
+    partial = path.with_name(f".{uuid4().hex}.partial")
+    try:
+        with explaining(path):
+            yield partial
+            with partial.open("rb+") as file:
+                os.fsync(file.fileno())
+            partial.replace(path)
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    with replacing(path) as partial:
+        partial.write_bytes(content)

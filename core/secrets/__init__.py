@@ -1,0 +1,6 @@
+"""The workspace key, and the places where secrets are kept."""
+
+from core.secrets.keys import Keys, WorkspaceKey
+from core.secrets.vault import KeyringVault, MemoryVault, Secret, Vault
+
+__all__ = ["KeyringVault", "Keys", "MemoryVault", "Secret", "Vault", "WorkspaceKey"]
