@@ -1,0 +1,159 @@
+"""Commands for cards."""
+
+from collections.abc import Iterator
+from typing import Annotated
+from zoneinfo import ZoneInfo
+
+import typer
+
+from console.cli.output import Output, listing, said
+from console.cli.session import OperationId, open_desk
+from core import inbox, text
+from core.i18n import _
+from core.inbox.listing import PAGE
+from core.workspace.settings import read_settings
+
+commands = typer.Typer()
+cards = typer.Typer(help="Register, claim, answer and resolve inquiries.")
+commands.add_typer(cards, name="inbox")
+
+Version = Annotated[int, typer.Option(help="The card's claimVersion, as you last saw it.")]
+Owner = Annotated[str, typer.Option(help="The visitor: a LINE user id, or any reference.")]
+Text = Annotated[str, typer.Option("--text")]
+
+
+@cards.command()
+def register(
+    request_id: str,
+    owner: Owner,
+    category: Annotated[str, typer.Option()],
+    team: Annotated[str, typer.Option()],
+    words: Text,
+) -> Output:
+    """Make a card from a confirmed inquiry. Safe to repeat."""
+    with open_desk() as desk:
+        inquiry = inbox.Inquiry(request_id, owner, category, team, words)
+        return _card(desk.write(inbox.register, inquiry))
+
+
+@cards.command("list")
+def list_cards(
+    state: Annotated[str | None, typer.Option(help=", ".join(inbox.State))] = None,
+    search: Annotated[str, typer.Option(help="Words in an id, a message or a note.")] = "",
+    limit: int = PAGE,
+) -> Output:
+    """List cards, newest first."""
+    wanted = text.one_of(inbox.State, state, _("The state"), field="state") if state else None
+    with open_desk() as desk:
+        found = desk.read(
+            inbox.list_cards, inbox.CardFilter(state=wanted, search=search, limit=limit)
+        )
+    return listing(
+        found,
+        {
+            _("Request id"): lambda card: card.request_id,
+            _("State"): lambda card: card.state,
+            _("Version"): lambda card: card.claim_version,
+            _("Team"): lambda card: card.team,
+            _("Held by"): lambda card: card.claimed_by,
+            _("Category"): lambda card: card.category,
+            _("Inquiry"): lambda card: card.text,
+        },
+    )
+
+
+@cards.command()
+def show(request_id: str) -> Output:
+    """Show a card and its timeline. For its holder, this counts as reading it."""
+    with open_desk() as desk:
+        card = desk.read(inbox.open_card, request_id)
+        if card.unread:
+            desk.write(inbox.mark_read, request_id, seen_through=card.entries[-1].id)
+        return Output(card, _timeline(card, desk.read(read_settings).zone))
+
+
+@cards.command()
+def claim(request_id: str, version: Version) -> Output:
+    """Take a waiting card."""
+    with open_desk() as desk:
+        return _card(desk.write(inbox.claim, request_id, version=version))
+
+
+@cards.command()
+def release(request_id: str, version: Version) -> Output:
+    """Put a card back in the queue."""
+    with open_desk() as desk:
+        return _card(desk.write(inbox.release, request_id, version=version))
+
+
+@cards.command()
+def resolve(
+    request_id: str,
+    version: Version,
+    outcome: Annotated[str, typer.Option(help=", ".join(inbox.Outcome))],
+    operation_id: OperationId = None,
+) -> Output:
+    """Close a card that you hold."""
+    with open_desk() as desk:
+        card = desk.write(
+            inbox.resolve,
+            request_id,
+            version=version,
+            outcome=outcome,
+            operation_id=text.operation_id(operation_id),
+        )
+    return _card(card)
+
+
+@cards.command()
+def reopen(request_id: str, version: Version) -> Output:
+    """Put a resolved card back in the queue."""
+    with open_desk() as desk:
+        return _card(desk.write(inbox.reopen, request_id, version=version))
+
+
+@cards.command()
+def note(request_id: str, words: Text, operation_id: OperationId = None) -> Output:
+    """Add a private note."""
+    with open_desk() as desk:
+        entry = desk.write(
+            inbox.add_note, request_id, words, operation_id=text.operation_id(operation_id)
+        )
+    return said(entry, _("The note is saved."))
+
+
+@cards.command()
+def reply(request_id: str, words: Text, operation_id: OperationId = None) -> Output:
+    """Queue a reply to the visitor."""
+    with open_desk() as desk:
+        entry = desk.write(
+            inbox.reply, request_id, words, operation_id=text.operation_id(operation_id)
+        )
+    return said(entry, _("The reply is saved and queued for LINE."))
+
+
+@cards.command()
+def status(request_id: str, owner: Owner) -> Output:
+    """Show what the visitor may see."""
+    with open_desk() as desk:
+        seen = desk.read(inbox.visitor_status, request_id, owner=owner)
+        updated = seen.updated_at.astimezone(desk.read(read_settings).zone)
+    return said(seen, f"{seen.request_id}  {seen.state}  {updated:%Y-%m-%d %H:%M}")
+
+
+def _card(card: inbox.Card) -> Output:
+    return said(card, _headline(card))
+
+
+def _headline(card: inbox.Card) -> str:
+    line = _("{request_id} ({category}, {team}): {state}, version {version}")
+    headline = line.format(version=card.claim_version, **vars(card))
+    return f"{headline} · {card.claimed_by}" if card.claimed_by else headline
+
+
+def _timeline(card: inbox.OpenCard, zone: ZoneInfo) -> Iterator[str]:
+    yield _headline(card)
+    for entry in card.entries:
+        about = filter(None, (entry.kind, entry.author, entry.handed_to, entry.sending))
+        yield f"{entry.at.astimezone(zone):%Y-%m-%d %H:%M}  {' · '.join(about)}"
+        yield from (f"    {line}" for line in entry.text.splitlines())

@@ -1,0 +1,129 @@
+"""Commands for people, teams and tokens."""
+
+from typing import Annotated
+
+import typer
+
+from console.cli.output import Output, listing, said
+from console.cli.session import ask_password, open_desk, require_password
+from core import people
+from core.access import Role
+from core.access.teams import list_teams
+from core.i18n import _
+
+commands = typer.Typer()
+persons = typer.Typer(help="Who works here, and what they may do.")
+teams = typer.Typer(help="The teams that inquiries go to.")
+tokens = typer.Typer(help="Tokens that let a script act as a person.")
+commands.add_typer(persons, name="people")
+commands.add_typer(teams, name="teams")
+commands.add_typer(tokens, name="tokens")
+
+
+@persons.command("add")
+def add_person(
+    name: str,
+    role: Annotated[list[str], typer.Option(help=f"Repeat for several: {', '.join(Role)}.")],
+    team: Annotated[list[str] | None, typer.Option(help="Repeat for several.")] = None,
+    line_user: Annotated[str | None, typer.Option(help="Their LINE user id.")] = None,
+) -> Output:
+    """Add a person. Without a password they can act only through a token."""
+    with open_desk() as desk:
+        password = ask_password(_("Their password"), confirm=True)
+        person = desk.write(
+            people.add_person,
+            people.Profile(name, role, team or (), line_user),
+            password_hash=password and people.hash_password(password),
+        )
+    return said(person, _("Added {name}.").format(name=person.name))
+
+
+@persons.command("list")
+def list_people() -> Output:
+    """List everyone."""
+    with open_desk() as desk:
+        everyone = desk.read(people.list_people)
+    return listing(
+        everyone,
+        {
+            _("Name"): lambda person: person.name,
+            _("Roles"): lambda person: ", ".join(person.roles),
+            _("Teams"): lambda person: ", ".join(person.teams),
+            _("Status"): lambda person: _("Disabled") if person.disabled else _("Active"),
+        },
+    )
+
+
+@persons.command()
+def disable(name: str) -> Output:
+    """Stop a person from acting. Their open cards return to the queue."""
+    with open_desk() as desk:
+        person = desk.write(people.disable_person, name)
+    return said(person, _("{name} is disabled.").format(name=person.name))
+
+
+@persons.command()
+def enable(name: str) -> Output:
+    """Let a disabled person act again."""
+    with open_desk() as desk:
+        person = desk.write(people.enable_person, name)
+    return said(person, _("{name} is active.").format(name=person.name))
+
+
+@persons.command()
+def password(name: str) -> Output:
+    """Set a person's password."""
+    with open_desk() as desk:
+        new = require_password(_("New password"), confirm=True)
+        desk.write(people.set_password, name, people.hash_password(new))
+    return said({"name": name}, _("The password has been changed."))
+
+
+@teams.command("add")
+def add_team(
+    name: str,
+    notify: Annotated[str | None, typer.Option(help="The LINE id told of new cards.")] = None,
+) -> Output:
+    """Add a team."""
+    with open_desk() as desk:
+        team = desk.write(people.add_team, name, notify=notify)
+    return said(team, _("Added {name}.").format(name=team.name))
+
+
+@teams.command("list")
+def show_teams() -> Output:
+    """List the teams."""
+    with open_desk() as desk:
+        found = desk.read(list_teams)
+    return listing(found, {_("Name"): lambda team: team.name, "LINE": lambda team: team.notify})
+
+
+@tokens.command()
+def create(name: str) -> Output:
+    """Make a token that acts as that person. It is shown once."""
+    with open_desk() as desk:
+        token = desk.write(people.create_token, name)
+    return said({"token": token}, token)
+
+
+@tokens.command("list")
+def list_tokens() -> Output:
+    """List the tokens in use."""
+    with open_desk() as desk:
+        found = desk.read(people.list_tokens)
+    return listing(
+        found,
+        {
+            _("Number"): lambda token: token.id,
+            _("Name"): lambda token: token.person,
+            _("Created"): lambda token: token.created_at.date(),
+        },
+    )
+
+
+@tokens.command()
+def revoke(number: int) -> Output:
+    """End a token, by its number in the list."""
+    with open_desk() as desk:
+        desk.write(people.revoke_token, number)
+    return said({"id": number}, _("The token no longer works."))

@@ -1,0 +1,57 @@
+"""What every command starts from: the workspace, and the person whose token this is."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+
+from core import people
+from core.access import Desk
+from core.errors import NotAllowed, Unavailable
+from core.i18n import _
+from core.secrets import Secret
+from core.workspace import Home, Workspace, open_workspace
+
+Limit = Annotated[int | None, typer.Option(min=0, help="List no more than this many.")]
+OperationId = Annotated[
+    str | None, typer.Option(help="Any unique text. Repeating it repeats nothing.")
+]
+
+
+def opened() -> Workspace:
+    return open_workspace(Home.find().database())
+
+
+def signed_in(workspace: Workspace) -> Desk:
+    try:
+        token = workspace.vault.get(Secret.TOKEN)
+    except Unavailable:
+        token = None
+    if not token:
+        message = _("Nobody is signed in. Run “dutydesk login”, or set DUTYDESK_TOKEN.")
+        raise NotAllowed(message, code="unauthenticated")
+    return people.authenticate(workspace.desk, token)
+
+
+@contextmanager
+def open_desk() -> Iterator[Desk]:
+    with opened() as workspace:
+        yield signed_in(workspace)
+
+
+def ask_password(prompt: str, *, confirm: bool = False) -> str | None:
+    """From DUTYDESK_PASSWORD, or from a person at a terminal; otherwise None."""
+    if password := os.environ.get("DUTYDESK_PASSWORD"):
+        return password
+    if not sys.stdin.isatty():
+        return None
+    return str(typer.prompt(prompt, hide_input=True, confirmation_prompt=confirm, err=True))
+
+
+def require_password(prompt: str, *, confirm: bool = False) -> str:
+    if password := ask_password(prompt, confirm=confirm):
+        return password
+    raise typer.BadParameter(_("Set DUTYDESK_PASSWORD, or run this in a terminal."))

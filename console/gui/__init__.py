@@ -1,0 +1,1 @@
+"""The window. Its thread never touches the database, the keyring or the network."""

@@ -1,0 +1,43 @@
+"""Inquiries, from the visitor's confirmation to a volunteer's resolution.
+
+request_created → notification_accepted → human_claimed → resolved
+"""
+
+from core.inbox.cards import Card, Outcome, State
+from core.inbox.conversation import add_note, mark_read, reply
+from core.inbox.holding import claim, hand_over, release, release_lost_cards, reopen, resolve
+from core.inbox.listing import CardFilter, Counts, View, count_cards, list_cards
+from core.inbox.registering import Inquiry, Registration, new_request_id, register, register_all
+from core.inbox.timeline import Entry, Kind, OpenCard, open_card
+from core.inbox.visitor import VisitorStatus, visitor_status
+
+__all__ = [
+    "Card",
+    "CardFilter",
+    "Counts",
+    "Entry",
+    "Inquiry",
+    "Kind",
+    "OpenCard",
+    "Outcome",
+    "Registration",
+    "State",
+    "View",
+    "VisitorStatus",
+    "add_note",
+    "claim",
+    "count_cards",
+    "hand_over",
+    "list_cards",
+    "mark_read",
+    "new_request_id",
+    "open_card",
+    "register",
+    "register_all",
+    "release",
+    "release_lost_cards",
+    "reopen",
+    "reply",
+    "resolve",
+    "visitor_status",
+]

@@ -1,0 +1,147 @@
+"""A card, and how one is read from the tables. Who may touch it is `policy`'s business."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import Row, bindparam, select
+
+from core.access import ReadTx, WriteTx
+from core.db.tables.inbox import cards, entries
+from core.db.tables.outbox import outbox
+from core.db.tables.workspace import people, teams
+from core.errors import NotFound
+from core.i18n import _, pgettext
+from core.line.messages import is_user_id
+from core.outbox import Status
+from core.text import storable
+
+
+class Stage(StrEnum):
+    """What is stored. `State` adds what LINE has said about the notification."""
+
+    WAITING = "waiting"
+    CLAIMED = "claimed"
+    RESOLVED = "resolved"
+
+
+class State(StrEnum):
+    CREATED = "request_created"
+    NOTIFIED = "notification_accepted"
+    CLAIMED = "human_claimed"
+    RESOLVED = "resolved"
+
+
+class Outcome(StrEnum):
+    ANSWERED = "answered"
+    REFERRED = "referred"
+    DECLINED = "declined"
+    DUPLICATE = "duplicate"
+    SPAM = "spam"
+
+    @property
+    def label(self) -> str:
+        return {
+            Outcome.ANSWERED: pgettext("outcome", "Answered"),
+            Outcome.REFERRED: pgettext("outcome", "Referred elsewhere"),
+            Outcome.DECLINED: pgettext("outcome", "Declined"),
+            Outcome.DUPLICATE: pgettext("outcome", "Duplicate"),
+            Outcome.SPAM: pgettext("outcome", "Spam"),
+        }[self]
+
+
+@dataclass(frozen=True)
+class Card:
+    id: int
+    request_id: str
+    owner: str
+    category: str
+    team: str
+    team_id: int
+    text: str  # The first thing that the visitor wrote.
+    state: State
+    claim_version: int
+    claimed_by: str | None
+    holder_id: int | None
+    outcome: Outcome | None
+    unread: bool
+    notification: Status | None
+    created_at: datetime
+    notified_at: datetime | None
+    claimed_at: datetime | None
+    updated_at: datetime
+
+    @property
+    def waiting(self) -> bool:
+        return self.state in (State.CREATED, State.NOTIFIED)
+
+    @property
+    def on_line(self) -> bool:
+        """Whether a reply can reach the visitor. A phone or walk-in inquiry has no way back."""
+        return is_user_id(self.owner)
+
+
+_FIRST_TEXT = (
+    select(entries.c.text).where(entries.c.card_id == cards.c.id).order_by(entries.c.id).limit(1)
+)
+
+CARDS = select(
+    cards,
+    teams.c.name.label("team"),
+    people.c.name.label("holder"),
+    outbox.c.status.label("notification"),
+    outbox.c.accepted_at,
+    _FIRST_TEXT.scalar_subquery().label("text"),
+).select_from(cards.join(teams).outerjoin(people).outerjoin(outbox))
+
+_BY_REQUEST_ID = cards.c.request_id == bindparam("request_id")
+_FIND = CARDS.where(_BY_REQUEST_ID)
+_LOCK = select(cards.c.id).where(_BY_REQUEST_ID).with_for_update(key_share=True)
+
+
+def to_card(row: Row[*tuple[Any, ...]]) -> Card:
+    if row.stage == Stage.WAITING:
+        state = State.NOTIFIED if row.notification == Status.ACCEPTED else State.CREATED
+    else:
+        state = State.CLAIMED if row.stage == Stage.CLAIMED else State.RESOLVED
+    return Card(
+        id=row.id,
+        request_id=row.request_id,
+        owner=row.owner,
+        category=row.category,
+        team=row.team,
+        team_id=row.team_id,
+        text=row.text,
+        state=state,
+        claim_version=row.version,
+        claimed_by=row.holder,
+        holder_id=row.holder_id,
+        outcome=row.outcome and Outcome(row.outcome),
+        unread=row.unread,
+        notification=row.notification and Status(row.notification),
+        created_at=row.created_at,
+        notified_at=row.accepted_at,
+        claimed_at=row.claimed_at,
+        updated_at=row.updated_at,
+    )
+
+
+def find(tx: ReadTx, request_id: str) -> Card:
+    if row := tx.db.execute(_FIND, {"request_id": stored_id(request_id)}).first():
+        return to_card(row)
+    raise no_such_card()
+
+
+def lock(tx: WriteTx, request_id: str) -> Card:
+    """Lock first, then read: a join made while waiting for the lock would be out of date."""
+    tx.db.execute(_LOCK, {"request_id": stored_id(request_id)})
+    return find(tx, request_id)
+
+
+def stored_id(request_id: str) -> str:
+    return storable(request_id).strip()
+
+
+def no_such_card() -> NotFound:
+    return NotFound(_("There is no inquiry with that request id."))

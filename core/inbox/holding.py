@@ -1,0 +1,153 @@
+"""Who holds a card. Each of these raises its version by one, and nothing else does."""
+
+from sqlalchemy import bindparam, select
+
+from core import outbox
+from core.access import Permission, WriteTx
+from core.db.tables.inbox import cards, entries
+from core.errors import BadInput, Conflict
+from core.i18n import _
+from core.inbox import policy
+from core.inbox.cards import Card, Outcome, Stage, State, find, lock, stored_id
+from core.inbox.notifications import notify
+from core.inbox.timeline import TEXT_LIMIT, Kind, done_before, record
+from core.text import one_of, optional_text, version_number
+
+_NEXT_VERSION = cards.update().values(version=cards.c.version + 1)
+_CLAIM = _NEXT_VERSION.where(
+    cards.c.request_id == bindparam("wanted"),
+    cards.c.version == bindparam("expected"),
+    cards.c.holder_id.is_(None),
+).returning(cards.c.notification_id)
+_MOVE = _NEXT_VERSION.where(cards.c.id == bindparam("card_id")).returning(cards.c.notification_id)
+
+
+def claim(tx: WriteTx, request_id: str, *, version: int) -> Card:
+    """One conditional UPDATE decides the race. A refusal after it rolls it back."""
+    tx.require(Permission.WORK_CARDS)
+    tx.require_running()
+    wanted = {"wanted": stored_id(request_id), "expected": version_number(version)}
+    won = tx.db.execute(_CLAIM, wanted | _held_by(tx, tx.actor.id)).first()
+    card = find(tx, request_id)
+    policy.require_team(tx, card.team_id)
+    if not won:
+        raise policy.moved_on(card)
+    record(tx, card, Kind.CLAIMED)
+    if card.notification is outbox.Status.PENDING:
+        outbox.withdraw(tx, [won.notification_id])
+        return find(tx, request_id)
+    return card
+
+
+def release(tx: WriteTx, request_id: str, *, version: int) -> Card:
+    """Put a card back in the queue: one's own or, for a coordinator, anyone's."""
+    card = _lock_at(tx, request_id, version)
+    if card.state is not State.CLAIMED or not tx.actor.may(Permission.COORDINATE):
+        policy.require_holder(tx, card)
+    _requeue(tx, card, Kind.RELEASED)
+    return find(tx, request_id)
+
+
+def hand_over(tx: WriteTx, request_id: str, *, version: int, to: int, note: str = "") -> Card:
+    """Give a card to a colleague. A coordinator may reassign any open card."""
+    card = _lock_at(tx, request_id, version)
+    if card.state is State.RESOLVED or not tx.actor.may(Permission.COORDINATE):
+        policy.require_holder(tx, card)
+    receiver = tx.actor_for(to)
+    if not (receiver and receiver.may_in_team(Permission.WORK_CARDS, card.team_id)):
+        raise BadInput(_("That person can't work on this team's inquiries."), field="to")
+    if to == card.holder_id:
+        raise BadInput(_("That person already holds this inquiry."), field="to")
+    if note := optional_text(note, _("The note"), field="note", limit=TEXT_LIMIT):
+        record(tx, card, Kind.NOTE, note)
+    moved = tx.db.execute(_MOVE, {"card_id": card.id, **_held_by(tx, to)}).one()
+    if moved.notification_id:
+        outbox.withdraw(tx, [moved.notification_id])
+    record(tx, card, Kind.HANDED_OVER, other_person_id=to)
+    return find(tx, request_id)
+
+
+def resolve(
+    tx: WriteTx,
+    request_id: str,
+    *,
+    version: int,
+    outcome: str,
+    operation_id: str,
+    seen_through: int | None = None,
+) -> Card:
+    """`seen_through` is the last entry on the resolver's screen; without one, `unread` decides."""
+    card = lock(tx, request_id)
+    policy.require_team(tx, card.team_id)
+    if done_before(tx, card, Kind.RESOLVED, operation_id):
+        return card
+    tx.require_running()
+    outcome = one_of(Outcome, outcome, _("The outcome"), field="outcome")
+    policy.require_version(card, version)
+    policy.require_holder(tx, card)
+    require_nothing_new(tx, card, seen_through)
+    closed = {"stage": Stage.RESOLVED, "outcome": outcome, "unread": False, "updated_at": tx.now}
+    tx.db.execute(_MOVE, {"card_id": card.id, **closed})
+    record(tx, card, Kind.RESOLVED, outcome, operation_id=operation_id)
+    return find(tx, request_id)
+
+
+def reopen(tx: WriteTx, request_id: str, *, version: int) -> Card:
+    tx.require(Permission.COORDINATE)
+    card = _lock_at(tx, request_id, version)
+    if card.state is not State.RESOLVED:
+        raise policy.moved_on(card)
+    _requeue(tx, card, Kind.REOPENED)
+    return find(tx, request_id)
+
+
+def release_lost_cards(tx: WriteTx, person_id: int) -> None:
+    """Return to the queue what a person holds but may no longer work on. Goes on while paused."""
+    tx.require(Permission.ADMINISTER)
+    holder = tx.actor_for(person_id)
+    held = select(cards.c.request_id, cards.c.team_id).where(
+        cards.c.stage == Stage.CLAIMED, cards.c.holder_id == person_id
+    )
+    for request_id, team_id in tx.db.execute(held.order_by(cards.c.id)).all():
+        if not (holder and holder.may_in_team(Permission.WORK_CARDS, team_id)):
+            _requeue(tx, lock(tx, request_id), Kind.RELEASED)
+
+
+def require_nothing_new(tx: WriteTx, card: Card, seen_through: int | None) -> None:
+    if card.unread if seen_through is None else visitor_wrote_after(tx, card, seen_through):
+        message = _("The visitor has written again. Read the new message first.")
+        raise Conflict(message, code="new_message")
+
+
+def visitor_wrote_after(tx: WriteTx, card: Card, entry_id: int) -> bool:
+    later = select(entries.c.id).where(
+        entries.c.card_id == card.id, entries.c.id > entry_id, entries.c.kind == Kind.VISITOR
+    )
+    return tx.db.execute(later.limit(1)).first() is not None
+
+
+def _lock_at(tx: WriteTx, request_id: str, version: int) -> Card:
+    card = lock(tx, request_id)
+    policy.require_team(tx, card.team_id)
+    tx.require_running()
+    policy.require_version(card, version)
+    return card
+
+
+def _held_by(tx: WriteTx, person_id: int | None) -> dict[str, object]:
+    return {
+        "stage": Stage.CLAIMED,
+        "holder_id": person_id,
+        "unread": False,
+        "claimed_at": tx.now,
+        "updated_at": tx.now,
+    }
+
+
+def _requeue(tx: WriteTx, card: Card, kind: Kind) -> None:
+    forgotten = dict.fromkeys(("holder_id", "outcome", "claimed_at", "notification_id"))
+    tx.db.execute(
+        _MOVE, {"card_id": card.id, "stage": Stage.WAITING, "updated_at": tx.now, **forgotten}
+    )
+    record(tx, card, kind)
+    notify(tx, [card.id])

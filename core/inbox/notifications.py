@@ -1,0 +1,80 @@
+"""Tells a duty team that a card is waiting. Never what it says, nor who sent it."""
+
+import json
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Self
+
+from sqlalchemy import bindparam, select
+
+from core import outbox
+from core.access import WriteTx
+from core.db.batches import batches
+from core.db.tables.inbox import cards
+from core.db.tables.workspace import teams
+from core.i18n import _, speaking
+from core.line.messages import Message, button_message
+
+
+@dataclass(frozen=True)
+class ClaimButton:
+    """What the button posts back. Who pressed it comes from the signed event, never from here."""
+
+    request_id: str
+    version: int
+
+    @property
+    def data(self) -> str:
+        fields = {"action": "claim", "requestId": self.request_id, "version": self.version}
+        return json.dumps(fields, ensure_ascii=False)
+
+    @classmethod
+    def parse(cls, data: str) -> Self | None:
+        try:
+            fields = json.loads(data)
+        except ValueError:
+            return None
+        match fields:
+            case {"action": "claim", "requestId": str(request_id), "version": int(version)}:
+                return cls(request_id, version)
+        return None
+
+
+def topic(card_id: int) -> str:
+    return f"card:{card_id}"
+
+
+def notify(tx: WriteTx, card_ids: Collection[int]) -> None:
+    """Queue a notification, for its current version, about each card whose team is on LINE."""
+    for batch in batches(card_ids):
+        rows = tx.db.execute(
+            select(*cards.c["id", "request_id", "category", "version"], teams.c.notify)
+            .join(teams)
+            .where(cards.c.id.in_(batch), teams.c.notify.is_not(None))
+            .order_by(cards.c.id)
+        ).all()
+        if not rows:
+            continue
+        with speaking(tx.settings.language):
+            letters = [
+                outbox.Letter(
+                    topic(row.id),
+                    "notification",
+                    row.request_id,
+                    row.notify,
+                    [_message(ClaimButton(row.request_id, row.version), row.category)],
+                )
+                for row in rows
+            ]
+        sent = zip(rows, outbox.enqueue(tx, letters), strict=True)
+        tx.db.execute(
+            cards.update().where(cards.c.id == bindparam("card_id")),
+            [{"card_id": row.id, "notification_id": message_id} for row, message_id in sent],
+        )
+
+
+def _message(button: ClaimButton, category: str) -> Message:
+    text = _("Inquiry {request_id} is waiting to be claimed.\nCategory: {category}")
+    return button_message(
+        text.format(request_id=button.request_id, category=category), _("Claim"), button.data
+    )

@@ -1,0 +1,128 @@
+"""A confirmed inquiry becomes a card, exactly once."""
+
+import secrets
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass
+from typing import Self
+
+from sqlalchemy import select
+
+from core.access import Permission, WriteTx
+from core.access.teams import find_team
+from core.db.batches import batches
+from core.db.inserts import insert_unless_there
+from core.db.tables.inbox import cards, entries
+from core.errors import Conflict
+from core.i18n import _
+from core.inbox import policy
+from core.inbox.cards import Card, Stage, find
+from core.inbox.notifications import notify
+from core.inbox.timeline import TEXT_LIMIT, Kind, entry_row
+from core.text import fold, required_text
+
+REFERENCE_LIMIT = 200
+
+_EASY_TO_SAY = "23456789ACDEFGHJKMNPQRSTUVWXYZ"
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    request_id: str
+    owner: str  # The visitor: a LINE user id, or any other reference.
+    category: str
+    team: str
+    text: str
+
+    def checked(self) -> Self:
+        return type(self)(
+            required_text(self.request_id, _("The request id"), field="request_id"),
+            required_text(self.owner, _("The visitor"), field="owner", limit=REFERENCE_LIMIT),
+            required_text(
+                self.category, _("The category"), field="category", limit=REFERENCE_LIMIT
+            ),
+            fold(required_text(self.team, _("The team"), field="team")),
+            required_text(self.text, _("The inquiry"), field="text", limit=TEXT_LIMIT),
+        )
+
+
+@dataclass(frozen=True)
+class Registration:
+    created: int
+    existing: int
+
+
+def new_request_id() -> str:
+    """Made before the write, so that repeating the write can't make a second card."""
+    return "R-" + "".join(secrets.choice(_EASY_TO_SAY) for _place in range(7))
+
+
+def register(tx: WriteTx, inquiry: Inquiry) -> Card:
+    register_all(tx, [inquiry])
+    return find(tx, inquiry.request_id)
+
+
+def register_all(tx: WriteTx, inquiries: Iterable[Inquiry]) -> Registration:
+    """All or nothing. An id seen before must come with what it came with the first time."""
+    tx.require(Permission.REGISTER)
+    distinct = list(dict.fromkeys(inquiry.checked() for inquiry in inquiries))
+    if not distinct:
+        return Registration(created=0, existing=0)
+    new_ids = _insert_cards(tx, distinct)
+    _refuse_other_content(tx, distinct)
+    new = [inquiry for inquiry in distinct if inquiry.request_id in new_ids]
+    if new:
+        tx.db.execute(
+            entries.insert().inline(),
+            [entry_row(tx, new_ids[each.request_id], Kind.VISITOR, each.text) for each in new],
+        )
+        notify(tx, new_ids.values())
+        tx.audit_each("card.register", ((each.request_id, astuple(each)) for each in new))
+    return Registration(created=len(new), existing=len(distinct) - len(new))
+
+
+def _insert_cards(tx: WriteTx, inquiries: list[Inquiry]) -> dict[str, int]:
+    team_ids = {name: find_team(tx, name).id for name in {each.team for each in inquiries}}
+    for team_id in team_ids.values():
+        policy.require_team(tx, team_id, Permission.REGISTER)
+    rows = [
+        {
+            "request_id": inquiry.request_id,
+            "fingerprint": _fingerprint(tx, inquiry),
+            "owner": inquiry.owner,
+            "category": inquiry.category,
+            "team_id": team_ids[inquiry.team],
+            "stage": Stage.WAITING,
+            "version": 1,
+            "created_at": tx.now,
+            "updated_at": tx.now,
+        }
+        for inquiry in inquiries
+    ]
+    insert = insert_unless_there(tx.db, cards).returning(cards.c.request_id, cards.c.id)
+    return {row.request_id: row.id for row in tx.db.execute(insert, rows)}
+
+
+def _refuse_other_content(tx: WriteTx, inquiries: list[Inquiry]) -> None:
+    first_input = {
+        row.request_id: row.fingerprint
+        for batch in batches(inquiry.request_id for inquiry in inquiries)
+        for row in tx.db.execute(
+            select(cards.c.request_id, cards.c.fingerprint).where(cards.c.request_id.in_(batch))
+        )
+    }
+    differing = [
+        inquiry.request_id
+        for inquiry in inquiries
+        if first_input[inquiry.request_id] != _fingerprint(tx, inquiry)
+    ]
+    if differing:
+        raise Conflict(
+            _("These request ids already belong to a different inquiry. Nothing was saved."),
+            code="request_conflict",
+            problems=dict.fromkeys(differing),
+        )
+
+
+def _fingerprint(tx: WriteTx, inquiry: Inquiry) -> bytes:
+    """Outlives the text itself, so an import can be run again after an erasure."""
+    return tx.keys.digest("inquiry", inquiry.owner, inquiry.category, inquiry.team, inquiry.text)

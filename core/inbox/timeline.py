@@ -1,0 +1,109 @@
+"""Everything that has happened on a card, in order. Entries are added and never rewritten."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import bindparam, select
+
+from core.access import ReadTx, WriteTx
+from core.db.tables.inbox import entries
+from core.db.tables.outbox import outbox
+from core.db.tables.workspace import people
+from core.errors import Conflict
+from core.i18n import _
+from core.inbox import policy
+from core.inbox.cards import Card, find
+from core.outbox import Status
+from core.text import fold
+
+TEXT_LIMIT = 20_000
+
+
+class Kind(StrEnum):
+    VISITOR = "visitor"
+    REPLY = "reply"
+    NOTE = "note"
+    CLAIMED = "claimed"
+    RELEASED = "released"
+    HANDED_OVER = "handed_over"
+    RESOLVED = "resolved"  # Its text is the outcome.
+    REOPENED = "reopened"
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: int
+    kind: Kind
+    at: datetime
+    author: str | None
+    author_id: int | None
+    handed_to: str | None
+    text: str
+    sending: Status | None  # What is known of a reply.
+
+
+@dataclass(frozen=True)
+class OpenCard(Card):
+    entries: tuple[Entry, ...]
+
+
+_SEARCHED = (Kind.VISITOR, Kind.REPLY, Kind.NOTE)
+_ADD = entries.insert().inline()
+
+_other = people.alias("other")
+_ENTRIES = (
+    select(entries, people.c.name, _other.c.name.label("handed_to"), outbox.c.status)
+    .outerjoin(people, people.c.id == entries.c.person_id)
+    .outerjoin(_other, _other.c.id == entries.c.other_person_id)
+    .outerjoin(outbox)
+    .order_by(entries.c.id)
+)
+_OF_CARD = _ENTRIES.where(entries.c.card_id == bindparam("card_id"))
+_OF_OPERATION = _ENTRIES.where(entries.c.operation_id == bindparam("operation_id"))
+
+
+def open_card(tx: ReadTx, request_id: str) -> OpenCard:
+    card = find(tx, request_id)
+    policy.require_team(tx, card.team_id)
+    rows = tx.db.execute(_OF_CARD, {"card_id": card.id})
+    return OpenCard(**vars(card), entries=tuple(map(_to_entry, rows)))
+
+
+def entry_row(tx: WriteTx, card_id: int, kind: Kind, text: str = "") -> dict[str, object]:
+    return {
+        "card_id": card_id,
+        "kind": kind,
+        "at": tx.now,
+        "person_id": None if kind is Kind.VISITOR else tx.actor.id,
+        "text": text,
+        "search_text": fold(text) if kind in _SEARCHED else "",
+    }
+
+
+def record(tx: WriteTx, card: Card, kind: Kind, text: str = "", **columns: object) -> None:
+    """Add an entry, and the audit row that goes with it."""
+    tx.db.execute(_ADD, entry_row(tx, card.id, kind, text) | columns)
+    tx.audit(f"card.{kind}", card.request_id, card.claim_version, text)
+
+
+def done_before(tx: ReadTx, card: Card, kind: Kind, operation_id: str) -> Entry | None:
+    """The entry that this operation has already made, if it is a repeat."""
+    row = tx.db.execute(_OF_OPERATION, {"operation_id": operation_id}).first()
+    if row and (row.card_id, row.kind, row.person_id) != (card.id, kind, tx.actor.id):
+        raise Conflict(_("That operation id was used for something else."), code="request_conflict")
+    return _to_entry(row) if row else None
+
+
+def _to_entry(row: Any) -> Entry:
+    return Entry(
+        id=row.id,
+        kind=Kind(row.kind),
+        at=row.at,
+        author=row.name,
+        author_id=row.person_id,
+        handed_to=row.handed_to,
+        text=row.text,
+        sending=row.status and Status(row.status),
+    )

@@ -1,0 +1,63 @@
+"""LINE's ids and message objects, within the limits that LINE sets."""
+
+import re
+from typing import Any
+
+from core.errors import BadInput
+from core.i18n import _
+
+Message = dict[str, Any]
+
+TEXT_LIMIT = 5000
+
+_ID = re.compile("[UCR][0-9a-f]{32}")
+
+
+def length(text: str) -> int:
+    """As LINE counts: in UTF-16 code units, so that 🍚 is two."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def is_user_id(value: str) -> bool:
+    return value.startswith("U") and bool(_ID.fullmatch(value))
+
+
+def user_id(value: str | None, *, field: str) -> str | None:
+    """A person's LINE id as typed or pasted, or None if it was left empty."""
+    value = (value or "").strip()
+    if value and not is_user_id(value):
+        message = _(
+            "A LINE user id is U and 32 digits or letters from a to f. It is not the name that "
+            "friends search for."
+        )
+        raise BadInput(message, field=field)
+    return value or None
+
+
+def recipient_id(value: str | None, *, field: str) -> str | None:
+    """A user's, group's or room's id, or None if it was left empty."""
+    value = (value or "").strip()
+    if value and not _ID.fullmatch(value):
+        message = _(
+            "A LINE id is C (a group) or U (a person) and 32 digits or letters from a to f."
+        )
+        raise BadInput(message, field=field)
+    return value or None
+
+
+def text_message(text: str) -> Message:
+    if length(text) > TEXT_LIMIT:
+        message = _("LINE takes {limit:,} characters in a message, and this has {length:,}.")
+        raise BadInput(message.format(limit=TEXT_LIMIT, length=length(text)), field="text")
+    return {"type": "text", "text": text}
+
+
+def button_message(text: str, label: str, data: str) -> Message:
+    """A short text with one button. Pressing it posts `data` back to the webhook."""
+    action = {"type": "postback", "label": label, "data": data}
+    template = {"type": "buttons", "text": _shorten(text, 160), "actions": [action]}
+    return {"type": "template", "altText": _shorten(text, 400), "template": template}
+
+
+def _shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"

@@ -1,0 +1,71 @@
+"""What features do with the outbox, inside their own transaction: add to it, and take back."""
+
+import json
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from uuid import uuid4
+
+from core.access import WriteTx
+from core.db.batches import batches
+from core.db.tables.outbox import outbox
+from core.line.messages import Message
+
+
+class Status(StrEnum):
+    PENDING = "pending"  # LINE has certainly not accepted it yet.
+    SENDING = "sending"
+    UNKNOWN = "unknown"  # LINE may have accepted it; a retry with the same key will tell.
+    ACCEPTED = "accepted"  # By LINE. That is not delivery.
+    FAILED = "failed"
+    UNCONFIRMED = "unconfirmed"  # It may have gone out, and no retry can tell.
+    CANCELLED = "cancelled"
+
+
+@dataclass(frozen=True)
+class Letter:
+    topic: str  # Letters on one topic, to one recipient, leave in order.
+    purpose: str  # Such as "notification" or "reply".
+    subject: str  # The request id or order number that staff know it by.
+    recipient: str
+    messages: Sequence[Message]
+
+
+def enqueue(tx: WriteTx, letters: Sequence[Letter]) -> list[int]:
+    """Freeze each letter's bytes and retry key. Gives the rows' ids, in the letters' order."""
+    rows = [
+        {
+            "topic": letter.topic,
+            "purpose": letter.purpose,
+            "subject": letter.subject,
+            "recipient": letter.recipient,
+            "payload": json.dumps(
+                {"to": letter.recipient, "messages": letter.messages}, ensure_ascii=False
+            ),
+            "retry_key": str(uuid4()),
+            "status": Status.PENDING,
+            "created_at": tx.now,
+            "due_at": tx.now,
+        }
+        for letter in letters
+    ]
+    if not rows:
+        return []
+    inserted = tx.db.execute(outbox.insert().returning(outbox.c.retry_key, outbox.c.id), rows)
+    ids = {row.retry_key: row.id for row in inserted}
+    return [ids[row["retry_key"]] for row in rows]
+
+
+def withdraw(tx: WriteTx, ids: Collection[int]) -> set[int]:
+    """Cancel messages that have become pointless. Gives those that certainly never left."""
+    cancelled: set[int] = set()
+    for batch in batches(ids):
+        cancelled.update(
+            tx.db.scalars(
+                outbox.update()
+                .where(outbox.c.id.in_(batch), outbox.c.status == Status.PENDING)
+                .values(status=Status.CANCELLED)
+                .returning(outbox.c.id)
+            )
+        )
+    return cancelled

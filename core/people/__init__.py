@@ -1,0 +1,36 @@
+"""People, their roles and teams, and how they prove who they are."""
+
+from core.people.accounts import (
+    Person,
+    Profile,
+    add_person,
+    disable_person,
+    enable_person,
+    find_person,
+    list_people,
+    update_person,
+)
+from core.people.passwords import hash_password, set_password, sign_in
+from core.people.teams import add_team, update_team
+from core.people.tokens import Token, authenticate, create_token, list_tokens, revoke_token
+
+__all__ = [
+    "Person",
+    "Profile",
+    "Token",
+    "add_person",
+    "add_team",
+    "authenticate",
+    "create_token",
+    "disable_person",
+    "enable_person",
+    "find_person",
+    "hash_password",
+    "list_people",
+    "list_tokens",
+    "revoke_token",
+    "set_password",
+    "sign_in",
+    "update_person",
+    "update_team",
+]

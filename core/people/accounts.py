@@ -1,0 +1,144 @@
+"""Adding, changing and disabling people. Nobody is deleted: the records name them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, select, true
+
+from core import inbox
+from core.access import Permission, ReadTx, Role, WriteTx, exclusive
+from core.access.teams import find_team
+from core.db.tables.workspace import memberships, people, person_roles, teams
+from core.errors import BadInput, Conflict, NotFound
+from core.i18n import _
+from core.line.messages import user_id
+from core.text import fold, one_of, required_text
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str
+    roles: Sequence[str]
+    teams: Sequence[str] = ()
+    line_user: str | None = None
+
+
+@dataclass(frozen=True)
+class Person:
+    id: int
+    name: str
+    roles: tuple[Role, ...]
+    teams: tuple[str, ...]
+    line_user: str | None
+    disabled: bool
+    has_password: bool
+
+
+def list_people(tx: ReadTx) -> list[Person]:
+    tx.require(Permission.ADMINISTER)
+    return _people(tx, true())
+
+
+def find_person(tx: ReadTx, name: str) -> Person:
+    """For an admin, or for that person themselves."""
+    if fold(name) != fold(tx.actor.name):
+        tx.require(Permission.ADMINISTER)
+    if found := _people(tx, people.c.name_key == fold(name)):
+        return found[0]
+    raise NotFound(_("There is nobody called “{name}”.").format(name=name), field="name")
+
+
+@exclusive
+def add_person(tx: WriteTx, profile: Profile, *, password_hash: str | None = None) -> Person:
+    tx.require(Permission.ADMINISTER)
+    values = {**_identity(tx, profile, None), "password_hash": password_hash}
+    person_id = tx.db.execute(people.insert().returning(people.c.id), values).scalar_one()
+    _grant(tx, person_id, profile)
+    tx.audit("person.add", profile.name, profile)
+    return find_person(tx, profile.name)
+
+
+@exclusive
+def update_person(tx: WriteTx, name: str, profile: Profile) -> Person:
+    tx.require(Permission.ADMINISTER)
+    person = find_person(tx, name)
+    tx.db.execute(
+        people.update().where(people.c.id == person.id), _identity(tx, profile, person.id)
+    )
+    for table in (person_roles, memberships):
+        tx.db.execute(table.delete().where(table.c.person_id == person.id))
+    _grant(tx, person.id, profile)
+    _after_losing_rights(tx, person)
+    tx.audit("person.update", person.name, profile)
+    return find_person(tx, profile.name)
+
+
+@exclusive
+def disable_person(tx: WriteTx, name: str) -> Person:
+    person = _set_disabled(tx, name, True)
+    _after_losing_rights(tx, person)
+    return person
+
+
+@exclusive
+def enable_person(tx: WriteTx, name: str) -> Person:
+    return _set_disabled(tx, name, False)
+
+
+def _set_disabled(tx: WriteTx, name: str, disabled: bool) -> Person:
+    tx.require(Permission.ADMINISTER)
+    person = find_person(tx, name)
+    tx.db.execute(people.update().where(people.c.id == person.id).values(disabled=disabled))
+    tx.audit("person.disable" if disabled else "person.enable", person.name)
+    return find_person(tx, name)
+
+
+def _after_losing_rights(tx: WriteTx, person: Person) -> None:
+    admins = select(people.c.id).join(person_roles).where(person_roles.c.role == Role.ADMIN)
+    if not tx.db.execute(admins.where(~people.c.disabled)).first():
+        message = _("{name} is the last admin. Make someone else an admin first.")
+        raise Conflict(message.format(name=person.name), code="last_admin", field="roles")
+    inbox.release_lost_cards(tx, person.id)
+
+
+def _identity(tx: WriteTx, profile: Profile, person_id: int | None) -> dict[str, object]:
+    name = required_text(profile.name, _("The name"), field="name")
+    line_user = user_id(profile.line_user, field="line_user")
+    others = select(people.c.name).where(people.c.id != person_id)
+    if tx.db.scalar(others.where(people.c.name_key == fold(name))):
+        message = _("There is already someone called “{name}”.")
+        raise Conflict(message.format(name=name), code="already_exists", field="name")
+    if line_user and (other := tx.db.scalar(others.where(people.c.line_user == line_user))):
+        message = _("That LINE account is linked to {name}.")
+        raise Conflict(message.format(name=other), code="already_exists", field="line_user")
+    return {"name": name, "name_key": fold(name), "line_user": line_user}
+
+
+def _grant(tx: WriteTx, person_id: int, profile: Profile) -> None:
+    if not profile.roles:
+        raise BadInput(_("Choose at least one role."), field="roles")
+    for role in {one_of(Role, role, _("The role"), field="roles") for role in profile.roles}:
+        tx.db.execute(person_roles.insert(), {"person_id": person_id, "role": role})
+    for team in {find_team(tx, name) for name in profile.teams}:
+        tx.db.execute(memberships.insert(), {"person_id": person_id, "team_id": team.id})
+
+
+def _people(tx: ReadTx, which: ColumnElement[bool]) -> list[Person]:
+    roles = {tuple(row) for row in tx.db.execute(select(person_roles).join(people).where(which))}
+    team_names = defaultdict(list)
+    members = select(people.c.id, teams.c.name).select_from(memberships.join(people).join(teams))
+    for person_id, team in tx.db.execute(members.where(which).order_by(teams.c.id)):
+        team_names[person_id].append(team)
+    return [
+        Person(
+            id=row.id,
+            name=row.name,
+            roles=tuple(role for role in Role if (row.id, role) in roles),
+            teams=tuple(team_names[row.id]),
+            line_user=row.line_user,
+            disabled=row.disabled,
+            has_password=row.password_hash is not None,
+        )
+        for row in tx.db.execute(select(people).where(which).order_by(people.c.id))
+    ]

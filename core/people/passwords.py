@@ -1,0 +1,95 @@
+"""Signing in. Argon2 is slow on purpose, so it never runs inside a transaction."""
+
+import math
+import unicodedata
+from datetime import timedelta
+
+from sqlalchemy import select
+
+from core.access import Desk, WriteTx
+from core.db.tables.workspace import people
+from core.errors import BadInput, NotAllowed
+from core.i18n import _
+from core.people.accounts import find_person
+from core.text import fold, storable
+
+SHORTEST = 8
+FREE_TRIES = 3
+LONGEST_DELAY_SECONDS = 900
+
+
+def hash_password(password: str) -> str:
+    from argon2 import PasswordHasher
+
+    if len(password) < SHORTEST:
+        message = _("A password needs at least {count} characters.")
+        raise BadInput(message.format(count=SHORTEST), field="password")
+    return PasswordHasher().hash(_normal(password))
+
+
+def matches(password_hash: str, password: str) -> bool:
+    from argon2 import PasswordHasher
+    from argon2.exceptions import VerificationError
+
+    try:
+        return PasswordHasher().verify(password_hash, _normal(password))
+    except VerificationError:
+        return False
+
+
+def set_password(tx: WriteTx, name: str, password_hash: str) -> None:
+    """One's own or, for an admin, anyone's."""
+    person = find_person(tx, name)
+    _clear_failures(tx, person.id, password_hash=password_hash)
+    tx.audit("person.password", person.name)
+
+
+def sign_in(desk: Desk, name: str, password: str) -> Desk:
+    """Gives a desk that acts as that person."""
+    person_id, password_hash = desk.acting_as(None).write(_begin_attempt, name)
+    if not matches(password_hash, password):
+        raise wrong_name_or_password()
+    signed_in = desk.acting_as(person_id)
+    signed_in.write(_finish_attempt, person_id)
+    return signed_in
+
+
+def wrong_name_or_password() -> NotAllowed:
+    message = _("The name or the password is wrong.")
+    return NotAllowed(message, code="unauthenticated", field="password")
+
+
+def _begin_attempt(tx: WriteTx, name: str) -> tuple[int, str]:
+    """Counts the attempt as failed in advance, so that guessing in parallel gains nothing."""
+    query = select(people).where(people.c.name_key == fold(name)).with_for_update(key_share=True)
+    person = tx.db.execute(query).first()
+    if not (person and person.password_hash):
+        raise wrong_name_or_password()
+    if person.next_sign_in_at and person.next_sign_in_at > tx.now:
+        seconds = math.ceil((person.next_sign_in_at - tx.now).total_seconds())
+        message = _("Too many wrong passwords. Try again in {seconds} s.")
+        raise NotAllowed(message.format(seconds=seconds), code="unauthenticated", field="password")
+    failures = person.failed_sign_ins + 1
+    delay = min(2 ** (failures - FREE_TRIES + 1), LONGEST_DELAY_SECONDS)
+    next_at = tx.now + timedelta(seconds=delay) if failures >= FREE_TRIES else None
+    tx.db.execute(
+        people.update().where(people.c.id == person.id),
+        {"failed_sign_ins": failures, "next_sign_in_at": next_at},
+    )
+    tx.audit("person.sign_in_attempt", person.name)
+    return person.id, person.password_hash
+
+
+def _finish_attempt(tx: WriteTx, person_id: int) -> None:
+    _clear_failures(tx, person_id)
+    tx.audit("person.sign_in", tx.actor.name)
+
+
+def _clear_failures(tx: WriteTx, person_id: int, **also: str) -> None:
+    cleared = {"failed_sign_ins": 0, "next_sign_in_at": None, **also}
+    tx.db.execute(people.update().where(people.c.id == person_id), cleared)
+
+
+def _normal(password: str) -> str:
+    """An input method left in full-width mode types the same password."""
+    return unicodedata.normalize("NFKC", storable(password))

@@ -1,0 +1,76 @@
+"""Tokens let a script act as a person. Only a token's hash is kept."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import select
+
+from core.access import Desk, Permission, ReadTx, WriteTx
+from core.db.tables.workspace import people, tokens
+from core.errors import NotAllowed, NotFound
+from core.i18n import _
+from core.people.accounts import find_person
+from core.text import storable, whole_number
+
+
+@dataclass(frozen=True)
+class Token:
+    id: int
+    person: str
+    created_at: datetime
+
+
+_LIVE = (
+    select(tokens.c.id, people.c.name, tokens.c.created_at, tokens.c.person_id)
+    .join(people)
+    .where(tokens.c.revoked_at.is_(None))
+)
+
+
+def create_token(tx: WriteTx, name: str) -> str:
+    """For oneself or, by an admin, for anyone. It can't be shown again."""
+    person = find_person(tx, name)
+    token = f"dd_{secrets.token_urlsafe(32)}"
+    row = {"person_id": person.id, "digest": _digest(token), "created_at": tx.now}
+    tx.db.execute(tokens.insert(), row)
+    tx.audit("token.create", person.name)
+    return token
+
+
+def list_tokens(tx: ReadTx) -> list[Token]:
+    tx.require(Permission.ADMINISTER)
+    rows = tx.db.execute(_LIVE.order_by(tokens.c.id))
+    return [Token(row.id, row.name, row.created_at) for row in rows]
+
+
+def revoke_token(tx: WriteTx, which: int | str) -> None:
+    """By its number, which takes an admin, or by showing the token itself."""
+    if isinstance(which, str):
+        query = _LIVE.where(tokens.c.digest == _digest(which))
+    else:
+        tx.require(Permission.ADMINISTER)
+        query = _LIVE.where(tokens.c.id == whole_number(which, _("The token"), field="id"))
+    row = tx.db.execute(query).first()
+    if not row:
+        raise NotFound(_("There is no such token."))
+    tx.db.execute(tokens.update().where(tokens.c.id == row.id).values(revoked_at=tx.now))
+    tx.audit("token.revoke", row.name, row.id)
+
+
+def authenticate(desk: Desk, token: str | None) -> Desk:
+    """Gives a desk that acts as the token's owner."""
+    return desk.acting_as(desk.acting_as(None).read(_owner, token or ""))
+
+
+def _owner(tx: ReadTx, token: str) -> int:
+    row = tx.db.execute(_LIVE.where(tokens.c.digest == _digest(token), ~people.c.disabled)).first()
+    if not row:
+        message = _("The token is missing, wrong or revoked. Sign in again.")
+        raise NotAllowed(message, code="unauthenticated")
+    return int(row.person_id)
+
+
+def _digest(token: str) -> bytes:
+    return hashlib.sha256(storable(token).encode()).digest()

@@ -1,0 +1,71 @@
+"""Making a workspace: tables, settings and the first admin, in one transaction."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from uuid import uuid4
+
+from core import people
+from core.access import Desk, Role, WriteTx
+from core.db import Location, Mode, connect, schema
+from core.db.tables.workspace import workspace
+from core.files import make_private_folder
+from core.i18n import _
+from core.secrets import Keys, WorkspaceKey
+from core.text import optional_text, required_text
+from core.workspace.opening import DEMO_KEY, Workspace, vault_for
+
+DEFAULT_TIME_ZONE = "Asia/Taipei"
+DEFAULT_LANGUAGE = "zh_TW"
+
+
+@dataclass(frozen=True)
+class Created:
+    workspace: Workspace
+    admin: Desk
+    recovery_key: str = field(repr=False)
+
+
+def create_workspace(
+    location: Location,
+    *,
+    admin: str,
+    password: str | None = None,
+    name: str = "",
+    demo_data: Callable[[WriteTx], None] | None = None,
+) -> Created:
+    """Only a workspace born with `demo_data` ever holds any, and it is marked for good."""
+    admin = required_text(admin, _("Your name"), field="admin")
+    name = optional_text(name, _("The organisation's name"), field="name")
+    password_hash = None if password is None else people.hash_password(password)
+    demo = demo_data is not None
+    uid, key = str(uuid4()), DEMO_KEY if demo else WorkspaceKey.generate()
+    keys = Keys(key, uid)
+    database = connect(location)
+    with ExitStack() as on_failure:
+        on_failure.callback(database.close)
+        schema.require_empty(database)
+        if location.file:
+            make_private_folder(location.file.parent)
+        with database.transaction(Mode.CREATE) as db:
+            schema.create(db)
+            db.execute(
+                workspace.insert().values(
+                    id=1,
+                    uid=uid,
+                    name=name,
+                    key_check=keys.check_value,
+                    time_zone=DEFAULT_TIME_ZONE,
+                    language=DEFAULT_LANGUAGE,
+                    demo=demo,
+                )
+            )
+            tx = WriteTx.start(db, keys, None)
+            tx.audit("workspace.create", uid)
+            profile = people.Profile(admin, [Role.ADMIN])
+            first = people.add_person(tx, profile, password_hash=password_hash)
+            if demo_data:
+                demo_data(WriteTx.start(db, keys, first.id))
+        on_failure.pop_all()
+    opened = Workspace(uid, Desk(database, keys, None), vault_for(uid, demo=demo))
+    return Created(opened, opened.desk.acting_as(first.id), key.recovery_key)

@@ -1,0 +1,57 @@
+"""The switches and settings that every write consults."""
+
+from zoneinfo import available_timezones
+
+from core.access import Permission, ReadTx, Settings, WriteTx, exclusive
+from core.db.tables.workspace import workspace
+from core.errors import BadInput
+from core.i18n import LANGUAGES, _
+from core.text import optional_text
+
+INSTRUCTIONS_LIMIT = 1000
+
+
+def read_settings(tx: ReadTx) -> Settings:
+    return tx.settings
+
+
+@exclusive
+def set_paused(tx: WriteTx, paused: bool) -> None:
+    """The stop switch. It waits for writes under way, so none slips through after it."""
+    tx.require(Permission.COORDINATE)
+    _change(tx, "workspace.pause" if paused else "workspace.resume", paused=paused)
+
+
+@exclusive
+def set_lottery_enabled(tx: WriteTx, enabled: bool) -> None:
+    tx.require(Permission.ADMINISTER)
+    _change(tx, "module.enable" if enabled else "module.disable", lottery_enabled=enabled)
+
+
+@exclusive
+def update_settings(
+    tx: WriteTx, *, name: str, time_zone: str, language: str, payment_instructions: str
+) -> None:
+    tx.require(Permission.ADMINISTER)
+    if time_zone != tx.settings.time_zone and time_zone not in available_timezones():
+        raise BadInput(_("A time zone looks like Asia/Taipei."), field="time_zone")
+    if language not in LANGUAGES:
+        raise BadInput(_("The language must be zh_TW or en."), field="language")
+    _change(
+        tx,
+        "workspace.settings",
+        name=optional_text(name, _("The organisation's name"), field="name"),
+        time_zone=time_zone,
+        language=language,
+        payment_instructions=optional_text(
+            payment_instructions,
+            _("The payment instructions"),
+            field="payment_instructions",
+            limit=INSTRUCTIONS_LIMIT,
+        ),
+    )
+
+
+def _change(tx: WriteTx, action: str, **values: object) -> None:
+    tx.db.execute(workspace.update().values(**values))
+    tx.audit(action, ", ".join(values), values)

@@ -1,0 +1,44 @@
+import os
+
+import pytest
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+pytest_plugins = ["tests.support.databases", "tests.support.keyrings", "tests.support.office"]
+
+try:
+    import PySide6.QtWidgets  # noqa: F401
+except ImportError as error:
+    MISSING_QT = str(error)
+else:
+    MISSING_QT = ""
+    pytest_plugins.append("pytestqt.plugin")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="Fail whatever would be skipped.")
+
+
+def pytest_collect_directory(path):
+    if MISSING_QT and path.name == "gui":
+        pytest.skip(f"Qt can't load: {MISSING_QT}", allow_module_level=True)
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.getoption("--no-skips") and reporter and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    """No test sees this machine's workspace or keyring, and none can reach the real LINE."""
+    from core import i18n
+
+    for name in [name for name in os.environ if name.startswith(("DUTYDESK_", "PG"))]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("DUTYDESK_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("DUTYDESK_LANG", "en")
+    monkeypatch.setenv("DUTYDESK_LINE_API", "http://127.0.0.1:0")  # No server can have port 0.
+    yield
+    i18n.set_language(None)
