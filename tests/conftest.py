@@ -4,7 +4,12 @@ import pytest
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
-pytest_plugins = ["tests.support.databases", "tests.support.keyrings", "tests.support.office"]
+pytest_plugins = [
+    "tests.support.databases",
+    "tests.support.keyrings",
+    "tests.support.line",
+    "tests.support.office",
+]
 
 try:
     import PySide6.QtWidgets  # noqa: F401

@@ -18,8 +18,12 @@ def length(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
+def is_id(value: str) -> bool:
+    return bool(_ID.fullmatch(value))
+
+
 def is_user_id(value: str) -> bool:
-    return value.startswith("U") and bool(_ID.fullmatch(value))
+    return value.startswith("U") and is_id(value)
 
 
 def user_id(value: str | None, *, field: str) -> str | None:
@@ -37,7 +41,7 @@ def user_id(value: str | None, *, field: str) -> str | None:
 def recipient_id(value: str | None, *, field: str) -> str | None:
     """A user's, group's or room's id, or None if it was left empty."""
     value = (value or "").strip()
-    if value and not _ID.fullmatch(value):
+    if value and not is_id(value):
         message = _(
             "A LINE id is C (a group) or U (a person) and 32 digits or letters from a to f."
         )

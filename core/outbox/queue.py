@@ -9,6 +9,7 @@ from uuid import uuid4
 from core.access import WriteTx
 from core.db.batches import batches
 from core.db.tables.outbox import outbox
+from core.i18n import pgettext
 from core.line.messages import Message
 
 
@@ -20,6 +21,18 @@ class Status(StrEnum):
     FAILED = "failed"
     UNCONFIRMED = "unconfirmed"  # It may have gone out, and no retry can tell.
     CANCELLED = "cancelled"
+
+    @property
+    def label(self) -> str:
+        return {
+            Status.PENDING: pgettext("outbox", "Waiting to be sent"),
+            Status.SENDING: pgettext("outbox", "Sending"),
+            Status.UNKNOWN: pgettext("outbox", "No answer yet; retrying"),
+            Status.ACCEPTED: pgettext("outbox", "Accepted by LINE"),
+            Status.FAILED: pgettext("outbox", "Refused by LINE"),
+            Status.UNCONFIRMED: pgettext("outbox", "Not known if it was sent"),
+            Status.CANCELLED: pgettext("outbox", "Cancelled"),
+        }[self]
 
 
 @dataclass(frozen=True)

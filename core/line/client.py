@@ -1,0 +1,260 @@
+"""LINE's Messaging API. Sending gives a verdict; every other call gives a value or raises."""
+
+import json
+import logging
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from ssl import SSLContext
+from typing import Any, Self
+from urllib.parse import quote
+
+import httpx
+
+from core.errors import BadInput, NotFound, Unavailable
+from core.i18n import _
+from core.line.messages import Message
+from core.line.origins import checked_origin, configured_origin, data_origin, is_loopback
+from core.line.verdicts import Result, Verdict, unavailable
+from core.text import storable
+
+CONTENT_LIMIT = 20 * 1024 * 1024
+READ_SECONDS = 10.0
+CONNECT_SECONDS = 3.0  # Each, for the connection, its TLS handshake and writing the request.
+DETAIL_LIMIT = 300
+
+_TOKEN = re.compile("[!-~]+")
+_NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError)
+_WEBHOOK = "/channel/webhook/endpoint"
+
+logging.getLogger("httpx").setLevel(logging.WARNING)  # It logs addresses, which hold user ids.
+
+
+@dataclass(frozen=True)
+class Bot:
+    user_id: str
+    basic_id: str
+    display_name: str
+
+
+@dataclass(frozen=True)
+class Quota:
+    limit: int | None  # None on a plan without one.
+    used: int
+
+
+@dataclass(frozen=True)
+class Webhook:
+    endpoint: str
+    active: bool
+
+
+@dataclass(frozen=True)
+class WebhookTest:
+    success: bool
+    status_code: int
+    reason: str
+    detail: str
+
+
+@dataclass(frozen=True)
+class Content:
+    media_type: str
+    data: bytes
+
+
+def checked_token(token: str) -> str:
+    """Refused here, because an HTTP library would quote a bad header in its error."""
+    if _TOKEN.fullmatch(token := token.strip()):
+        return token
+    message = _(
+        "The LINE token is empty, or holds a space or a character that no token has. Copy it again."
+    )
+    raise BadInput(message, field="token")
+
+
+class LineClient:
+    """Safe to share between threads. Follows no redirect, so the token reaches one host only."""
+
+    def __init__(
+        self, token: str, origin: str | None = None, *, read_seconds: float = READ_SECONDS
+    ) -> None:
+        self._token = checked_token(token)
+        self.origin = checked_origin(origin or configured_origin())
+        self._timeout = httpx.Timeout(CONNECT_SECONDS, read=read_seconds)
+        self.longest_request = 3 * CONNECT_SECONDS + read_seconds
+        self._closed = False
+        self._idle = [self._open()]
+
+    def close(self) -> None:
+        self._closed = True
+        while session := self._take_idle():
+            session.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
+
+    def push(self, payload: bytes, retry_key: str) -> Verdict:
+        """Repeating the same bytes under the same key, within 24 hours, sends nothing twice."""
+        return self._send("/message/push", payload, {"X-Line-Retry-Key": retry_key})
+
+    def reply(self, reply_token: str, messages: Sequence[Message]) -> Verdict:
+        """Free, but it can't be retried: depend on no reply arriving."""
+        payload = json.dumps({"replyToken": reply_token, "messages": messages}).encode()
+        return self._send("/message/reply", payload, {})
+
+    def bot(self) -> Bot:
+        return Bot(*self._ask("GET", "/info", "userId", "basicId", "displayName"))
+
+    def quota(self) -> Quota:
+        [limit] = self._ask("GET", "/message/quota", "value")
+        return Quota(limit, *self._ask("GET", "/message/quota/consumption", "totalUsage"))
+
+    def display_name(self, user_id: str) -> str | None:
+        """From the user's profile. None if they have blocked the account, or never added it."""
+        try:
+            return storable(*self._ask("GET", f"/profile/{_segment(user_id)}", "displayName"))
+        except NotFound:
+            return None
+
+    def member_count(self, group_id: str) -> int:
+        """What one push to the group costs."""
+        return int(*self._ask("GET", f"/group/{_segment(group_id)}/members/count", "count"))
+
+    def webhook(self) -> Webhook | None:
+        try:
+            return Webhook(*self._ask("GET", _WEBHOOK, "endpoint", "active"))
+        except NotFound:
+            return None
+
+    def set_webhook(self, endpoint: str) -> None:
+        self._ask("PUT", _WEBHOOK, body={"endpoint": endpoint})
+
+    def test_webhook(self, endpoint: str | None = None) -> WebhookTest:
+        """LINE posts an empty event to `endpoint`, or else to the one that is set."""
+        body = {"endpoint": endpoint} if endpoint else {}
+        keys = ("success", "statusCode", "reason", "detail")
+        return WebhookTest(*self._ask("POST", "/channel/webhook/test", *keys, body=body))
+
+    def content(self, message_id: str) -> Content:
+        """A visitor's photo or file. Raises NotFound once it is unsent or has expired."""
+        url = f"{data_origin(self.origin)}/v2/bot/message/{_segment(message_id)}/content"
+        with self._answer("GET", url) as response:
+            if response.status_code == httpx.codes.ACCEPTED:
+                message = _("LINE is still preparing this file. Try again shortly.")
+                raise Unavailable(message, code="line_not_ready")
+            data = bytearray()
+            for chunk in response.iter_bytes():
+                data += chunk
+                if len(data) > CONTENT_LIMIT:
+                    message = _("The file is larger than {limit} MB, so it was not fetched.")
+                    raise BadInput(message.format(limit=CONTENT_LIMIT >> 20), code="too_large")
+            media_type = response.headers.get("content-type", "application/octet-stream")
+            return Content(media_type, bytes(data))
+
+    def _send(self, path: str, payload: bytes, headers: dict[str, str]) -> Verdict:
+        headers = {"Content-Type": "application/json", **headers}
+        try:
+            with self._session() as session:
+                url = f"{self.origin}/v2/bot{path}"
+                return self._judge(session.post(url, content=payload, headers=headers))
+        except httpx.RequestError as error:
+            return _unanswered(error)
+
+    def _ask(self, method: str, path: str, *keys: str, body: object = None) -> list[Any]:
+        with self._answer(method, f"{self.origin}/v2/bot{path}", body) as response:
+            fields = _fields(response)
+        return [fields.get(key) for key in keys]
+
+    @contextmanager
+    def _answer(self, method: str, url: str, body: object = None) -> Iterator[httpx.Response]:
+        """A successful answer from LINE, with its body still unread."""
+        try:
+            with self._session() as session, session.stream(method, url, json=body) as response:
+                if not (response.is_success and "x-line-request-id" in response.headers):
+                    verdict = self._judge(response)
+                    if verdict.result is not Result.REFUSED:
+                        raise unavailable(verdict)
+                    gone = response.status_code in (httpx.codes.NOT_FOUND, httpx.codes.GONE)
+                    raise (NotFound if gone else BadInput)(verdict.explanation)
+                yield response
+        except httpx.RequestError as error:
+            raise unavailable(_unanswered(error)) from None
+
+    def _judge(self, response: httpx.Response) -> Verdict:
+        status, request_id = response.status_code, response.headers.get("x-line-request-id")
+        if status == httpx.codes.CONFLICT:
+            request_id = response.headers.get("x-line-accepted-request-id")
+        if not request_id:
+            return Verdict(Result.NOT_LINE, status)
+        if status in (httpx.codes.OK, httpx.codes.CONFLICT):
+            return Verdict(Result.ACCEPTED, status, request_id)
+        words = str(_fields(response).get("message", "")).replace(self._token, "…")
+        return Verdict(_failure(status, words), status, request_id, storable(words[:DETAIL_LIMIT]))
+
+    @contextmanager
+    def _session(self) -> Iterator[httpx.Client]:
+        """One httpx client per request under way: its own pool slows down when threads share it."""
+        session = self._take_idle() or self._open()
+        try:
+            yield session
+        finally:
+            self._idle.append(session)
+            if self._closed:
+                self.close()
+
+    def _take_idle(self) -> httpx.Client | None:
+        try:
+            return self._idle.pop()
+        except IndexError:
+            return None
+
+    def _open(self) -> httpx.Client:
+        try:
+            return httpx.Client(
+                headers={"Authorization": f"Bearer {self._token}"},
+                timeout=self._timeout,
+                verify=_tls(),
+                trust_env=not is_loopback(self.origin),  # A proxy could read plain http.
+            )
+        except (ImportError, OSError, ValueError, httpx.InvalidURL):
+            message = _("Can't connect to LINE with this PC's proxy or certificate settings.")
+            raise Unavailable(message, code="line_no_connection") from None
+
+
+@cache
+def _tls() -> SSLContext:
+    return httpx.create_ssl_context()  # Reading the certificates takes longer than a request.
+
+
+def _segment(value: str) -> str:
+    return quote(value, safe="", errors="replace").replace(".", "%2E")
+
+
+def _fields(response: httpx.Response) -> dict[str, Any]:
+    try:
+        return dict(json.loads(response.read()))
+    except (TypeError, ValueError):
+        return {}
+
+
+def _unanswered(error: httpx.RequestError) -> Verdict:
+    return Verdict(Result.NO_CONNECTION if isinstance(error, _NEVER_SENT) else Result.NO_ANSWER)
+
+
+def _failure(status: int, words: str) -> Result:
+    match status:
+        case httpx.codes.UNAUTHORIZED:
+            return Result.BAD_TOKEN
+        case httpx.codes.FORBIDDEN:
+            return Result.FORBIDDEN
+        case httpx.codes.TOO_MANY_REQUESTS:
+            return Result.MONTHLY_LIMIT if "monthly limit" in words else Result.RATE_LIMITED
+    if httpx.codes.is_client_error(status):
+        return Result.REFUSED
+    return Result.SERVER_ERROR if httpx.codes.is_server_error(status) else Result.NOT_LINE

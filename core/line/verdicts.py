@@ -1,0 +1,75 @@
+"""What became of one request to LINE."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from core.errors import Unavailable
+from core.i18n import _
+
+
+class Result(StrEnum):
+    ACCEPTED = "accepted"
+
+    # LINE may have accepted it.
+    NO_ANSWER = "no_answer"
+    SERVER_ERROR = "server_error"
+    NOT_LINE = "not_line"
+
+    # LINE certainly did not.
+    NO_CONNECTION = "no_connection"
+    RATE_LIMITED = "rate_limited"
+    MONTHLY_LIMIT = "monthly_limit"
+    BAD_TOKEN = "bad_token"
+    FORBIDDEN = "forbidden"
+    REFUSED = "refused"
+
+    @property
+    def in_doubt(self) -> bool:
+        return self in (Result.NO_ANSWER, Result.SERVER_ERROR, Result.NOT_LINE)
+
+    @property
+    def blames_token(self) -> bool:
+        return self in (Result.BAD_TOKEN, Result.FORBIDDEN)
+
+    @property
+    def explanation(self) -> str:
+        return {
+            Result.ACCEPTED: _("LINE accepted it."),
+            Result.NO_ANSWER: _("No answer came back from LINE."),
+            Result.SERVER_ERROR: _("LINE had a fault of its own."),
+            Result.NOT_LINE: _(
+                "The answer was not LINE's. A proxy or a Wi-Fi sign-in page may be in the way."
+            ),
+            Result.NO_CONNECTION: _("Can't connect to LINE. Check the internet connection."),
+            Result.RATE_LIMITED: _("LINE asked for a slower pace."),
+            Result.MONTHLY_LIMIT: _(
+                "This month's LINE messages are used up. Wait for next month, or change the plan."
+            ),
+            Result.BAD_TOKEN: _(
+                "LINE doesn't accept the channel access token. An admin can enter a new one."
+            ),
+            Result.FORBIDDEN: _("This LINE account or its plan isn't allowed to do that."),
+            Result.REFUSED: _("LINE refused it."),
+        }[self]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    result: Result
+    http_status: int | None = None
+    request_id: str | None = None  # LINE's. For a repeat, that of the request which it accepted.
+    detail: str = ""  # LINE's own words.
+
+    @property
+    def accepted(self) -> bool:
+        return self.result is Result.ACCEPTED
+
+    @property
+    def explanation(self) -> str:
+        plain = self.result.explanation
+        return f"{plain} ({self.detail})" if self.detail else plain
+
+
+def unavailable(verdict: Verdict) -> Unavailable:
+    """Its code is the result's, such as `line_bad_token`."""
+    return Unavailable(verdict.explanation, code=f"line_{verdict.result}")

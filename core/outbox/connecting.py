@@ -1,0 +1,21 @@
+"""This PC's way to LINE."""
+
+from typing import TYPE_CHECKING
+
+from core.secrets import MemoryVault, Secret, Vault
+
+if TYPE_CHECKING:
+    from core.line.client import LineClient
+
+
+def line_client(vault: Vault, origin: str | None = None) -> "LineClient | None":
+    """None if this PC has no token. It may wait for the keyring; close the client after use.
+
+    A demo's vault goes only to the `origin` that is given, so it never reaches the real LINE.
+    """
+    token = vault.get(Secret.LINE_TOKEN)
+    if not token or (isinstance(vault, MemoryVault) and not origin):
+        return None
+    from core.line.client import LineClient
+
+    return LineClient(token, origin)
