@@ -3,6 +3,7 @@
 request_created → notification_accepted → human_claimed → resolved
 """
 
+from core.inbox.attachments import Attachment, FileState, read_attachment
 from core.inbox.cards import Card, Outcome, State
 from core.inbox.conversation import add_note, mark_read, reply
 from core.inbox.holding import claim, hand_over, release, release_lost_cards, reopen, resolve
@@ -12,10 +13,12 @@ from core.inbox.timeline import Entry, Kind, OpenCard, open_card
 from core.inbox.visitor import VisitorStatus, visitor_status
 
 __all__ = [
+    "Attachment",
     "Card",
     "CardFilter",
     "Counts",
     "Entry",
+    "FileState",
     "Inquiry",
     "Kind",
     "OpenCard",
@@ -32,6 +35,7 @@ __all__ = [
     "mark_read",
     "new_request_id",
     "open_card",
+    "read_attachment",
     "register",
     "register_all",
     "release",

@@ -67,17 +67,26 @@ def register_all(tx: WriteTx, inquiries: Iterable[Inquiry]) -> Registration:
     distinct = list(dict.fromkeys(inquiry.checked() for inquiry in inquiries))
     if not distinct:
         return Registration(created=0, existing=0)
-    new_ids = _insert_cards(tx, distinct)
-    _refuse_other_content(tx, distinct)
+    new_ids = create_cards(tx, distinct)
     new = [inquiry for inquiry in distinct if inquiry.request_id in new_ids]
     if new:
         tx.db.execute(
             entries.insert().inline(),
             [entry_row(tx, new_ids[each.request_id], Kind.VISITOR, each.text) for each in new],
         )
-        notify(tx, new_ids.values())
-        tx.audit_each("card.register", ((each.request_id, astuple(each)) for each in new))
     return Registration(created=len(new), existing=len(distinct) - len(new))
+
+
+def create_cards(tx: WriteTx, checked: list[Inquiry]) -> dict[str, int]:
+    """Gives the new cards' ids by request id. The caller writes their first entries."""
+    new_ids = _insert_cards(tx, checked)
+    _refuse_other_content(tx, checked)
+    notify(tx, new_ids.values())
+    tx.audit_each(
+        "card.register",
+        ((each.request_id, astuple(each)) for each in checked if each.request_id in new_ids),
+    )
+    return new_ids
 
 
 def _insert_cards(tx: WriteTx, inquiries: list[Inquiry]) -> dict[str, int]:

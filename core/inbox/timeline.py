@@ -1,4 +1,4 @@
-"""Everything that has happened on a card, in order. Entries are added and never rewritten."""
+"""Everything that has happened on a card, in order. Only unsend and erasure rewrite an entry."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -8,12 +8,13 @@ from typing import Any
 from sqlalchemy import bindparam, select
 
 from core.access import ReadTx, WriteTx
-from core.db.tables.inbox import entries
+from core.db.tables.inbox import attachments, entries
 from core.db.tables.outbox import outbox
 from core.db.tables.workspace import people
 from core.errors import Conflict
 from core.i18n import _
 from core.inbox import policy
+from core.inbox.attachments import Attachment, FileState
 from core.inbox.cards import Card, find
 from core.outbox import Status
 from core.text import fold
@@ -30,6 +31,8 @@ class Kind(StrEnum):
     HANDED_OVER = "handed_over"
     RESOLVED = "resolved"  # Its text is the outcome.
     REOPENED = "reopened"
+    BLOCKED = "blocked"  # The visitor blocked the account: LINE accepts replies, and drops them.
+    UNBLOCKED = "unblocked"
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,8 @@ class Entry:
     handed_to: str | None
     text: str
     sending: Status | None  # What is known of a reply.
+    attachment: Attachment | None = None
+    unsent: bool = False  # The visitor took it back, and its text only says so.
 
 
 @dataclass(frozen=True)
@@ -55,9 +60,11 @@ _ADD = entries.insert().inline()
 _other = people.alias("other")
 _ENTRIES = (
     select(entries, people.c.name, _other.c.name.label("handed_to"), outbox.c.status)
+    .add_columns(attachments.c.name.label("file"), *attachments.c["media_type", "size", "state"])
     .outerjoin(people, people.c.id == entries.c.person_id)
     .outerjoin(_other, _other.c.id == entries.c.other_person_id)
-    .outerjoin(outbox)
+    .outerjoin(outbox, outbox.c.id == entries.c.outbox_id)
+    .outerjoin(attachments, attachments.c.entry_id == entries.c.id)
     .order_by(entries.c.id)
 )
 _OF_CARD = _ENTRIES.where(entries.c.card_id == bindparam("card_id"))
@@ -106,4 +113,7 @@ def _to_entry(row: Any) -> Entry:
         handed_to=row.handed_to,
         text=row.text,
         sending=row.status and Status(row.status),
+        attachment=row.state
+        and Attachment(row.file, row.media_type, row.size, FileState(row.state)),
+        unsent=row.unsent,
     )

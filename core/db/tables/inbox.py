@@ -1,4 +1,4 @@
-"""Cards, and the timeline of each."""
+"""Cards, the timeline of each, and the files that visitors sent."""
 
 from sqlalchemy import (
     Boolean,
@@ -59,7 +59,28 @@ entries = Table(
     Column("search_text", Text, nullable=False),
     Column("operation_id", Text, unique=True),
     Column("outbox_id", ForeignKey(outbox.c.id)),
-    legal("kind", "visitor reply note claimed released handed_over resolved reopened"),
+    Column("line_message_id", Text, index=True),
+    Column("unsent", Boolean, nullable=False, server_default=false()),
+    legal(
+        "kind",
+        "visitor reply note claimed released handed_over resolved reopened blocked unblocked",
+    ),
     CheckConstraint("(kind = 'reply') = (outbox_id IS NOT NULL)", name="only_replies_are_sent"),
     Index(None, "card_id", "id"),
+)
+
+attachments = Table(
+    "attachments",
+    metadata,
+    Column("entry_id", ForeignKey(entries.c.id), primary_key=True, autoincrement=False),
+    Column("name", Text, nullable=False),
+    Column("media_type", Text),
+    Column("size", Integer),
+    Column("state", Text, nullable=False),
+    Column("failures", Integer, nullable=False, server_default="0"),
+    Column("due_at", Instant, nullable=False),
+    Column("content", LargeBinary),  # Last: SQLite reads through it to reach any later column.
+    legal("state", "waiting fetched too_large gone"),
+    CheckConstraint("(state = 'fetched') = (content IS NOT NULL)", name="content"),
+    Index(None, "state", "due_at"),
 )

@@ -13,6 +13,44 @@ def upgrade() -> None:
     if op.get_bind().dialect.name == "sqlite":
         op.execute(f"PRAGMA application_id = {int.from_bytes(b'Duty')}")
     op.create_table(
+        "guesses",
+        sa.Column("guesser", sa.LargeBinary(), nullable=False),
+        sa.Column("misses", sa.Integer(), nullable=False),
+        sa.Column("since", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("guesser", name=op.f("pk_guesses")),
+    )
+    op.create_index(op.f("ix_guesses_since"), "guesses", ["since"], unique=False)
+    op.create_table(
+        "line_events",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("event_id", sa.Text(), nullable=False),
+        sa.Column("received_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("failures", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("due_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("sender", sa.Text(), nullable=True),
+        sa.Column("message_id", sa.Text(), nullable=True),
+        sa.Column("body", sa.Text(), nullable=True),
+        sa.CheckConstraint(
+            "(body IS NULL) = (due_at IS NULL)", name=op.f("ck_line_events_handled")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_line_events")),
+        sa.UniqueConstraint("event_id", name=op.f("uq_line_events_event_id")),
+    )
+    op.create_index(op.f("ix_line_events_at_id"), "line_events", ["at", "id"], unique=False)
+    op.create_index(op.f("ix_line_events_due_at"), "line_events", ["due_at"], unique=False)
+    op.create_index(
+        op.f("ix_line_events_received_at"), "line_events", ["received_at"], unique=False
+    )
+    op.create_table(
+        "line_service",
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("own_bot", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("heartbeat_at", sa.DateTime(timezone=True), nullable=True),
+        sa.CheckConstraint("id = 1", name=op.f("ck_line_service_one_row")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_line_service")),
+    )
+    op.create_table(
         "outbox",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("topic", sa.Text(), nullable=False),
@@ -60,6 +98,30 @@ def upgrade() -> None:
         sa.Column("notify", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_teams")),
         sa.UniqueConstraint("name_key", name=op.f("uq_teams_name_key")),
+    )
+    op.create_table(
+        "unconfirmed",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("received_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("message_id", sa.Text(), nullable=True),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("file_name", sa.Text(), nullable=True),
+        sa.Column("category", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_unconfirmed")),
+    )
+    op.create_index(
+        op.f("ix_unconfirmed_owner_category_at"),
+        "unconfirmed",
+        ["owner", "category", "at"],
+        unique=False,
+    )
+    op.create_table(
+        "unsent_messages",
+        sa.Column("message_id", sa.Text(), nullable=False),
+        sa.Column("received_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("message_id", name=op.f("pk_unsent_messages")),
     )
     op.create_table(
         "workspace",
@@ -138,6 +200,48 @@ def upgrade() -> None:
         op.f("ix_cards_stage_updated_at"), "cards", ["stage", "updated_at"], unique=False
     )
     op.create_table(
+        "categories",
+        sa.Column("position", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("team_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["team_id"], ["teams.id"], name=op.f("fk_categories_team_id")),
+        sa.PrimaryKeyConstraint("position", name=op.f("pk_categories")),
+        sa.UniqueConstraint("name", name=op.f("uq_categories_name")),
+    )
+    op.create_table(
+        "device_requests",
+        sa.Column("device_digest", sa.LargeBinary(), nullable=False),
+        sa.Column("user_digest", sa.LargeBinary(), nullable=False),
+        sa.Column("client", sa.Text(), nullable=False),
+        sa.Column("address", sa.Text(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("polled_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("decided_by", sa.Integer(), nullable=True),
+        sa.Column("approved", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["decided_by"], ["people.id"], name=op.f("fk_device_requests_decided_by")
+        ),
+        sa.PrimaryKeyConstraint("device_digest", name=op.f("pk_device_requests")),
+        sa.UniqueConstraint("user_digest", name=op.f("uq_device_requests_user_digest")),
+    )
+    op.create_index(
+        op.f("ix_device_requests_address"), "device_requests", ["address"], unique=False
+    )
+    op.create_table(
+        "link_codes",
+        sa.Column("target", sa.Text(), nullable=False),
+        sa.Column("target_id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("digest", sa.LargeBinary(), nullable=False),
+        sa.Column("issuer_id", sa.Integer(), nullable=True),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.CheckConstraint(
+            "target IN ('person', 'team', 'order')", name=op.f("ck_link_codes_target")
+        ),
+        sa.ForeignKeyConstraint(["issuer_id"], ["people.id"], name=op.f("fk_link_codes_issuer_id")),
+        sa.PrimaryKeyConstraint("target", "target_id", name=op.f("pk_link_codes")),
+        sa.UniqueConstraint("digest", name=op.f("uq_link_codes_digest")),
+    )
+    op.create_table(
         "memberships",
         sa.Column("person_id", sa.Integer(), nullable=False),
         sa.Column("team_id", sa.Integer(), nullable=False),
@@ -183,12 +287,14 @@ def upgrade() -> None:
         sa.Column("search_text", sa.Text(), nullable=False),
         sa.Column("operation_id", sa.Text(), nullable=True),
         sa.Column("outbox_id", sa.Integer(), nullable=True),
+        sa.Column("line_message_id", sa.Text(), nullable=True),
+        sa.Column("unsent", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.CheckConstraint(
             "(kind = 'reply') = (outbox_id IS NOT NULL)",
             name=op.f("ck_entries_only_replies_are_sent"),
         ),
         sa.CheckConstraint(
-            "kind IN ('visitor', 'reply', 'note', 'claimed', 'released', 'handed_over', 'resolved', 'reopened')",
+            "kind IN ('visitor', 'reply', 'note', 'claimed', 'released', 'handed_over', 'resolved', 'reopened', 'blocked', 'unblocked')",
             name=op.f("ck_entries_kind"),
         ),
         sa.ForeignKeyConstraint(["card_id"], ["cards.id"], name=op.f("fk_entries_card_id")),
@@ -201,4 +307,41 @@ def upgrade() -> None:
         sa.UniqueConstraint("operation_id", name=op.f("uq_entries_operation_id")),
     )
     op.create_index(op.f("ix_entries_card_id_id"), "entries", ["card_id", "id"], unique=False)
+    op.create_index(
+        op.f("ix_entries_line_message_id"), "entries", ["line_message_id"], unique=False
+    )
+    op.create_table(
+        "phone_steps",
+        sa.Column("card_id", sa.Integer(), nullable=False),
+        sa.Column("step", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.CheckConstraint(
+            "step IN ('confirm', 'claim', 'status')", name=op.f("ck_phone_steps_step")
+        ),
+        sa.ForeignKeyConstraint(["card_id"], ["cards.id"], name=op.f("fk_phone_steps_card_id")),
+        sa.PrimaryKeyConstraint("card_id", "step", name=op.f("pk_phone_steps")),
+    )
+    op.create_table(
+        "attachments",
+        sa.Column("entry_id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("media_type", sa.Text(), nullable=True),
+        sa.Column("size", sa.Integer(), nullable=True),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("failures", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("due_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=True),
+        sa.CheckConstraint(
+            "(state = 'fetched') = (content IS NOT NULL)", name=op.f("ck_attachments_content")
+        ),
+        sa.CheckConstraint(
+            "state IN ('waiting', 'fetched', 'too_large', 'gone')",
+            name=op.f("ck_attachments_state"),
+        ),
+        sa.ForeignKeyConstraint(["entry_id"], ["entries.id"], name=op.f("fk_attachments_entry_id")),
+        sa.PrimaryKeyConstraint("entry_id", name=op.f("pk_attachments")),
+    )
+    op.create_index(
+        op.f("ix_attachments_state_due_at"), "attachments", ["state", "due_at"], unique=False
+    )
     forbid_changes("audit")
