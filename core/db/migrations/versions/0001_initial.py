@@ -13,13 +13,18 @@ def upgrade() -> None:
     if op.get_bind().dialect.name == "sqlite":
         op.execute(f"PRAGMA application_id = {int.from_bytes(b'Duty')}")
     op.create_table(
+        "form_responses",
+        sa.Column("order_number", sa.Text(), nullable=False),
+        sa.Column("minute_mark", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("order_number", name=op.f("pk_form_responses")),
+    )
+    op.create_table(
         "guesses",
         sa.Column("guesser", sa.LargeBinary(), nullable=False),
         sa.Column("misses", sa.Integer(), nullable=False),
         sa.Column("since", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("guesser", name=op.f("pk_guesses")),
     )
-    op.create_index(op.f("ix_guesses_since"), "guesses", ["since"], unique=False)
     op.create_table(
         "line_events",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -47,6 +52,8 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("own_bot", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.Column("heartbeat_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("has_secret", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("has_token", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.CheckConstraint("id = 1", name=op.f("ck_line_service_one_row")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_line_service")),
     )
@@ -89,6 +96,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_people")),
         sa.UniqueConstraint("line_user", name=op.f("uq_people_line_user")),
         sa.UniqueConstraint("name_key", name=op.f("uq_people_name_key")),
+    )
+    op.create_table(
+        "sheet_layouts",
+        sa.Column("digest", sa.LargeBinary(), nullable=False),
+        sa.Column("columns", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("digest", name=op.f("pk_sheet_layouts")),
     )
     op.create_table(
         "teams",

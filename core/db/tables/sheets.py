@@ -1,0 +1,19 @@
+"""What imports remember. Neither table holds anything of a visitor or a traveller."""
+
+from sqlalchemy import Column, LargeBinary, Table, Text
+
+from core.db.tables import metadata
+
+sheet_layouts = Table(
+    "sheet_layouts",
+    metadata,
+    Column("digest", LargeBinary, primary_key=True),  # Of the kind of import and the header row.
+    Column("columns", Text, nullable=False),  # JSON: field → column indexes.
+)
+
+form_responses = Table(
+    "form_responses",
+    metadata,
+    Column("order_number", Text, primary_key=True),  # Made for a row that came without one.
+    Column("minute_mark", Text, nullable=False),
+)

@@ -1,0 +1,29 @@
+"""Spreadsheets in and out. Knows files, headers and dates, and nothing of what a row means.
+
+file or pasted text → Book → find_table → Table of Records
+"""
+
+from core.sheets.columns import Choice, Field, Form
+from core.sheets.faults import Faults, invalid_file
+from core.sheets.grid import Book
+from core.sheets.reading import read_file, read_pasted
+from core.sheets.tables import Record, SeveralSheets, Table, UnclearColumns, find_table
+from core.sheets.writing import Report, write_file
+
+__all__ = [
+    "Book",
+    "Choice",
+    "Faults",
+    "Field",
+    "Form",
+    "Record",
+    "Report",
+    "SeveralSheets",
+    "Table",
+    "UnclearColumns",
+    "find_table",
+    "invalid_file",
+    "read_file",
+    "read_pasted",
+    "write_file",
+]

@@ -1,0 +1,65 @@
+"""What is wrong with a file, row by row, so that one attempt shows all of it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from core.errors import BadInput, DeskError
+from core.i18n import _
+from core.text import storable
+
+_LONGEST_QUOTE = 60
+
+# A shifted row can put an ID number in any column, and messages end up in logs and screenshots.
+_LIKE_AN_ID = re.compile(
+    r"(?<![A-Z\d])(?:[A-ZＡ-Ｚ][ -]?[A-D\d](?:[ -]?\d){8}|[A-Z]{1,2}\d{7,9}|\d{9})(?!\d)",
+    re.IGNORECASE,
+)
+
+
+def invalid_file(message: str, problems: Iterable[str] = ()) -> BadInput:
+    return BadInput(message, code="invalid_file", problems=problems)
+
+
+def shown(cell: str) -> str:
+    """A cell as a message may quote it: one short line, with no ID number."""
+    line = _masked(" ".join(storable(cell).split()))
+    return line if len(line) <= _LONGEST_QUOTE else line[: _LONGEST_QUOTE - 1] + "…"
+
+
+def _masked(text: str) -> str:
+    return _LIKE_AN_ID.sub(lambda found: f"{found[0][0]}******{found[0][-3:]}", text)
+
+
+class Faults:
+    def __init__(self, found: Iterable[tuple[int, DeskError]] = ()) -> None:
+        self._found = list(found)
+
+    def __iter__(self) -> Iterator[tuple[int, DeskError]]:
+        return iter(self._found)
+
+    def add(self, row: int, fault: DeskError | str) -> None:
+        self._found.append((row, invalid_file(fault) if isinstance(fault, str) else fault))
+
+    @contextmanager
+    def at(self, row: int) -> Iterator[None]:
+        """A refusal inside the block is noted against this row, and the work goes on."""
+        try:
+            yield
+        except DeskError as error:
+            self.add(row, error.with_traceback(None))
+
+    def refuse(self) -> None:
+        """Raise if there are any. One rule that refused every bad row keeps its own code."""
+        if not self._found:
+            return
+        message = _("Nothing was imported. Correct these rows, then import again.")
+        problems = dict.fromkeys(
+            _("Row {row}: {problem}").format(row=row, problem=_masked(" ".join(str(error).split())))
+            for row, error in sorted(self._found, key=lambda fault: fault[0])
+        )
+        first = self._found[0][1]
+        by_a_rule = first.code not in ("invalid_input", "not_found")
+        if by_a_rule and all(error.code == first.code for _row, error in self._found):
+            raise type(first)(message, code=first.code, problems=problems)
+        raise invalid_file(message, problems)

@@ -1,0 +1,74 @@
+"""Files for Excel to open. Text stays text: never a formula, a number or a date."""
+
+import csv
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from core.errors import BadInput
+from core.files import write_atomically
+from core.i18n import _
+from core.sheets.grid import FRAGILE
+
+Cell = str | int | date | None
+
+_NARROWEST, _WIDEST = 10, 50
+_MEASURED_ROWS = 200
+
+
+@dataclass(frozen=True)
+class Report:
+    headers: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+
+
+def check_name(path: Path) -> None:
+    if path.suffix.lower() not in (".xlsx", ".csv"):
+        raise BadInput(_("The file's name must end in .xlsx or .csv."), field="file")
+
+
+def write_file(path: Path, report: Report) -> None:
+    check_name(path)
+    write_atomically(path, _csv(report) if path.suffix.lower() == ".csv" else _xlsx(report))
+
+
+def _csv(report: Report) -> bytes:
+    text = io.StringIO()
+    # All quoted, or an Excel set to split at semicolons could find a formula inside a cell.
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows(map(_guarded, row) for row in (report.headers, *report.rows))
+    return text.getvalue().encode("utf-8-sig")  # Without the mark, Excel assumes Big5.
+
+
+def _guarded(cell: Cell) -> Cell:
+    return f"'{cell}" if isinstance(cell, str) and FRAGILE.match(cell) else cell
+
+
+def _xlsx(report: Report) -> bytes:
+    from xlsxwriter import Workbook
+
+    content = io.BytesIO()
+    with Workbook(content, {"in_memory": True}) as book:  # No ID number in a temporary file.
+        sheet = book.add_worksheet()
+        as_text = book.add_format({"num_format": "@"})  # Stays text when someone edits it.
+        as_date = book.add_format({"num_format": "yyyy-mm-dd"})
+        bold = book.add_format({"num_format": "@", "bold": True, "bottom": 1})
+        for row, cells in enumerate((report.headers, *report.rows)):
+            for column, cell in enumerate(cells):
+                if isinstance(cell, date):
+                    sheet.write_datetime(row, column, cell, as_date)
+                elif isinstance(cell, int):
+                    sheet.write_number(row, column, cell)
+                elif cell:
+                    text = _guarded(cell) if cell.startswith("'") else cell  # Reading takes one.
+                    sheet.write_string(row, column, text, as_text if row else bold)
+        for column, cells in enumerate(
+            zip(report.headers, *report.rows[:_MEASURED_ROWS], strict=True)
+        ):
+            widest = max(len(str(cell).encode("cp950", "replace")) for cell in cells)  # CJK is 2.
+            sheet.set_column(column, column, min(max(widest + 4, _NARROWEST), _WIDEST))
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, len(report.rows), len(report.headers) - 1)
+    return content.getvalue()
