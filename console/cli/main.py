@@ -23,8 +23,12 @@ MODULES = {
     "window": ("demo",),
     "workspace": ("init", "modules", "pause", "resume"),
     "people": ("people", "teams", "tokens"),
-    "sign_in": ("login", "logout"),
+    "sign_in": ("login", "logout", "devices"),
+    "serve": ("serve",),
+    "line": ("line",),
     "inbox": ("inbox",),
+    "outbox": ("outbox",),
+    "drill": ("drill",),
 }
 
 _EXIT_CODES = {Conflict: 3, NotAllowed: 4, NotFound: 5, BadInput: 6, Unavailable: 7}

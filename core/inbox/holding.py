@@ -33,7 +33,7 @@ def claim(tx: WriteTx, request_id: str, *, version: int) -> Card:
     if not won:
         raise policy.moved_on(card)
     record(tx, card, Kind.CLAIMED)
-    if card.notification is outbox.Status.PENDING:
+    if card.notification not in (None, outbox.Status.ACCEPTED):
         outbox.withdraw(tx, [won.notification_id])
         return find(tx, request_id)
     return card

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from uuid import uuid4
 
+from sqlalchemy import case
+
 from core.access import WriteTx
 from core.db.batches import batches
 from core.db.tables.outbox import outbox
@@ -35,6 +37,26 @@ class Status(StrEnum):
         }[self]
 
 
+WAITING = (Status.PENDING, Status.SENDING, Status.UNKNOWN)
+NEEDS_A_PERSON = (Status.FAILED, Status.UNCONFIRMED)
+
+
+class Settlement(StrEnum):
+    """A coordinator's decision about a message that needs a person."""
+
+    ARRIVED = "arrived"
+    DROP = "drop"
+    RESEND = "resend"
+
+    @property
+    def label(self) -> str:
+        return {
+            Settlement.ARRIVED: pgettext("outbox", "It arrived"),
+            Settlement.DROP: pgettext("outbox", "Drop it"),
+            Settlement.RESEND: pgettext("outbox", "Send again"),
+        }[self]
+
+
 @dataclass(frozen=True)
 class Letter:
     topic: str  # Letters on one topic, to one recipient, leave in order.
@@ -55,7 +77,7 @@ def enqueue(tx: WriteTx, letters: Sequence[Letter]) -> list[int]:
             "payload": json.dumps(
                 {"to": letter.recipient, "messages": letter.messages}, ensure_ascii=False
             ),
-            "retry_key": str(uuid4()),
+            **new_key(),
             "status": Status.PENDING,
             "created_at": tx.now,
             "due_at": tx.now,
@@ -70,15 +92,28 @@ def enqueue(tx: WriteTx, letters: Sequence[Letter]) -> list[int]:
 
 
 def withdraw(tx: WriteTx, ids: Collection[int]) -> set[int]:
-    """Cancel messages that have become pointless. Gives those that certainly never left."""
-    cancelled: set[int] = set()
+    """Cancel messages that have become pointless. Gives those that certainly never left.
+
+    One that is being sent is only marked: it is cancelled if that attempt certainly fails.
+    """
+    never_left: set[int] = set()
+    status = outbox.c.status
     for batch in batches(ids):
-        cancelled.update(
-            tx.db.scalars(
-                outbox.update()
-                .where(outbox.c.id.in_(batch), outbox.c.status == Status.PENDING)
-                .values(status=Status.CANCELLED)
-                .returning(outbox.c.id)
+        marked = tx.db.execute(
+            outbox.update()
+            .where(outbox.c.id.in_(batch), status.not_in((Status.ACCEPTED, Status.CANCELLED)))
+            .values(
+                withdrawn=True,
+                status=case((status == Status.PENDING, Status.CANCELLED), else_=status),
             )
+            .returning(outbox.c.id, status, outbox.c.settlement)
         )
-    return cancelled
+        # One that a coordinator sent again may have left the first time.
+        never_left.update(
+            row.id for row in marked if row.status == Status.CANCELLED and not row.settlement
+        )
+    return never_left
+
+
+def new_key() -> dict[str, str | None]:
+    return {"retry_key": str(uuid4()), "key_used_at": None}

@@ -1,9 +1,24 @@
-"""Messages on their way to LINE."""
+"""Messages on their way to LINE, and each request made for one."""
 
-from sqlalchemy import Column, Index, Integer, Table, Text
+from sqlalchemy import (
+    Boolean,
+    CheckConstraint,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    Table,
+    Text,
+    false,
+    text,
+)
 
 from core.db.clock import Instant
 from core.db.tables import legal, metadata
+
+# A query gets the partial index only if it spells the list out like this, with no parameters.
+UNFINISHED_SQL = "('pending', 'sending', 'unknown')"
+_UNFINISHED = text(f"status IN {UNFINISHED_SQL}")
 
 outbox = Table(
     "outbox",
@@ -19,9 +34,31 @@ outbox = Table(
     Column("attempts", Integer, nullable=False, server_default="0"),
     Column("provider_id", Text),
     Column("created_at", Instant, nullable=False),
-    Column("due_at", Instant, nullable=False),
+    Column("due_at", Instant, nullable=False),  # While it is being sent: when the lease ends.
     Column("accepted_at", Instant),
+    Column("key_used_at", Instant),  # The first request under this retry key.
+    Column("lease", Text),
+    Column("result", Text),  # Of the latest attempt, with LINE's own words in `detail`.
+    Column("detail", Text, nullable=False, server_default=""),
+    Column("withdrawn", Boolean, nullable=False, server_default=false()),
+    Column("settlement", Text),
     legal("status", "pending sending unknown accepted failed unconfirmed cancelled"),
+    legal("settlement", "arrived drop resend"),
+    CheckConstraint("provider_id IS NULL OR status = 'accepted'", name="acceptance_is_final"),
     Index(None, "topic", "recipient", "id"),
-    Index(None, "status", "due_at"),
+    Index(None, "status", "id"),
+    Index(None, "due_at", "id", sqlite_where=_UNFINISHED, postgresql_where=_UNFINISHED),
+)
+
+outbox_attempts = Table(
+    "outbox_attempts",
+    metadata,
+    Column("outbox_id", ForeignKey(outbox.c.id), primary_key=True),
+    Column("lease", Text, primary_key=True),
+    Column("retry_key", Text, nullable=False),
+    Column("started_at", Instant, nullable=False, index=True),
+    Column("result", Text),  # None until its sender reports, which a dead one never does.
+    Column("http_status", Integer),
+    Column("request_id", Text),
+    Column("detail", Text, nullable=False, server_default=""),
 )

@@ -72,6 +72,18 @@ def upgrade() -> None:
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("due_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("accepted_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("key_used_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("lease", sa.Text(), nullable=True),
+        sa.Column("result", sa.Text(), nullable=True),
+        sa.Column("detail", sa.Text(), server_default="", nullable=False),
+        sa.Column("withdrawn", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("settlement", sa.Text(), nullable=True),
+        sa.CheckConstraint(
+            "provider_id IS NULL OR status = 'accepted'", name=op.f("ck_outbox_acceptance_is_final")
+        ),
+        sa.CheckConstraint(
+            "settlement IN ('arrived', 'drop', 'resend')", name=op.f("ck_outbox_settlement")
+        ),
         sa.CheckConstraint(
             "status IN ('pending', 'sending', 'unknown', 'accepted', 'failed', 'unconfirmed', 'cancelled')",
             name=op.f("ck_outbox_status"),
@@ -79,7 +91,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_outbox")),
         sa.UniqueConstraint("retry_key", name=op.f("uq_outbox_retry_key")),
     )
-    op.create_index(op.f("ix_outbox_status_due_at"), "outbox", ["status", "due_at"], unique=False)
+    op.create_index(
+        op.f("ix_outbox_due_at_id"),
+        "outbox",
+        ["due_at", "id"],
+        unique=False,
+        sqlite_where=sa.text("status IN ('pending', 'sending', 'unknown')"),
+        postgresql_where=sa.text("status IN ('pending', 'sending', 'unknown')"),
+    )
+    op.create_index(op.f("ix_outbox_status_id"), "outbox", ["status", "id"], unique=False)
     op.create_index(
         op.f("ix_outbox_topic_recipient_id"), "outbox", ["topic", "recipient", "id"], unique=False
     )
@@ -263,6 +283,24 @@ def upgrade() -> None:
         ),
         sa.ForeignKeyConstraint(["team_id"], ["teams.id"], name=op.f("fk_memberships_team_id")),
         sa.PrimaryKeyConstraint("person_id", "team_id", name=op.f("pk_memberships")),
+    )
+    op.create_table(
+        "outbox_attempts",
+        sa.Column("outbox_id", sa.Integer(), nullable=False),
+        sa.Column("lease", sa.Text(), nullable=False),
+        sa.Column("retry_key", sa.Text(), nullable=False),
+        sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("result", sa.Text(), nullable=True),
+        sa.Column("http_status", sa.Integer(), nullable=True),
+        sa.Column("request_id", sa.Text(), nullable=True),
+        sa.Column("detail", sa.Text(), server_default="", nullable=False),
+        sa.ForeignKeyConstraint(
+            ["outbox_id"], ["outbox.id"], name=op.f("fk_outbox_attempts_outbox_id")
+        ),
+        sa.PrimaryKeyConstraint("outbox_id", "lease", name=op.f("pk_outbox_attempts")),
+    )
+    op.create_index(
+        op.f("ix_outbox_attempts_started_at"), "outbox_attempts", ["started_at"], unique=False
     )
     op.create_table(
         "person_roles",

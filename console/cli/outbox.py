@@ -1,0 +1,97 @@
+"""Commands for the messages on their way to LINE."""
+
+from typing import Annotated
+
+import typer
+
+from console.cli.output import Output, listing, said
+from console.cli.session import Limit, open_desk, opened, signed_in
+from core import outbox, text
+from core.i18n import _
+from core.outbox.sender import send_due
+from core.workspace.settings import read_settings
+
+LONGEST_WAIT = 7 * 24 * 60 * 60
+
+commands = typer.Typer()
+messages = typer.Typer(help="See, send and settle LINE messages.")
+commands.add_typer(messages, name="outbox")
+
+Number = Annotated[int, typer.Argument(metavar="ID", help="As “outbox list” shows it.")]
+
+
+@messages.command("list")
+def list_messages(
+    status: Annotated[str | None, typer.Option(help=", ".join(outbox.Status))] = None,
+    limit: Limit = None,
+) -> Output:
+    """List messages, newest first."""
+    wanted = [text.one_of(outbox.Status, status, _("The state"), field="status")] if status else []
+    with open_desk() as desk:
+        found = desk.read(outbox.list_messages, wanted, limit=limit)
+    return listing(
+        found,
+        {
+            "ID": lambda message: message.id,
+            _("State"): lambda message: message.status,
+            _("About"): lambda message: f"{message.subject} {message.purpose}",
+            _("Recipient"): lambda message: message.recipient,
+            _("Attempts"): lambda message: message.attempts,
+            _("Cause"): lambda message: message.cause,
+        },
+    )
+
+
+@messages.command()
+def attempts(message_id: Number) -> Output:
+    """Show each request made for a message, and what came of it."""
+    with open_desk() as desk:
+        found = desk.read(outbox.list_attempts, message_id)
+        zone = desk.read(read_settings).zone
+    lines = [f"{it.started_at.astimezone(zone):%Y-%m-%d %H:%M:%S}  {it.cause}" for it in found]
+    return Output(found, lines or [_("Nothing to list.")])
+
+
+@messages.command()
+def send(
+    wait: Annotated[
+        float, typer.Option(metavar="SECONDS", help="Stay this long for retries, if any are left.")
+    ] = 0,
+) -> Output:
+    """Send what is due, then exit. The exit code is 0 whatever LINE answers."""
+    if not 0 <= wait <= LONGEST_WAIT:  # Typer's own range would let “nan” through.
+        message = _("--wait takes from 0 to {most:,} seconds.")
+        raise typer.BadParameter(message.format(most=LONGEST_WAIT))
+    with opened() as workspace:
+        desk = signed_in(workspace)
+        state = send_due(desk, workspace.vault, wait=wait)
+        left = desk.read(outbox.count_messages)
+    summary = _("Still waiting: {waiting:,}. In need of a person: {need_a_person:,}.")
+    value = {
+        "sender": state.activity,
+        "cause": state.cause,
+        "waiting": left.waiting,
+        "needAPerson": left.need_a_person,
+    }
+    return said(value, *filter(None, (state.label, state.cause, summary.format(**vars(left)))))
+
+
+@messages.command()
+def retry(message_id: Number) -> Output:
+    """Make a waiting message due now. It keeps its retry key."""
+    with open_desk() as desk:
+        return _message(desk.write(outbox.retry_now, message_id))
+
+
+@messages.command()
+def settle(
+    message_id: Number,
+    how: Annotated[str, typer.Option("--as", help=", ".join(outbox.Settlement))],
+) -> Output:
+    """Decide a failed or unconfirmed message."""
+    with open_desk() as desk:
+        return _message(desk.write(outbox.settle, message_id, how))
+
+
+def _message(message: outbox.Outgoing) -> Output:
+    return said(message, f"{message.id}  {message.subject}  {message.status.label}")

@@ -1,0 +1,72 @@
+"""Sending with one token: record what came back, lease what is due, and hand it to couriers."""
+
+import time
+from collections.abc import Callable
+from datetime import datetime
+from typing import TYPE_CHECKING, Self
+
+from core.access import Desk, WriteTx
+from core.line.verdicts import Verdict
+from core.outbox.couriers import CONCURRENCY, Couriers, Stopwatch
+from core.outbox.leases import Lease, Outlook, outlook, take
+from core.outbox.receipts import Receipt, record
+
+if TYPE_CHECKING:
+    from core.line.client import LineClient
+
+MOST_LEASES = 3 * CONCURRENCY  # More than are being sent, so that no courier waits for a commit.
+BREATH_SECONDS = 0.04
+PATIENCE_SECONDS = 2.0
+
+
+class Shift:
+    """`wake` is called, from any thread, whenever another turn may have work to do."""
+
+    def __init__(self, desk: Desk, client: "LineClient", wake: Callable[[], None]) -> None:
+        self._desk = desk.acting_as(None)
+        self._client = client
+        self._wake = wake
+        self._couriers = Couriers(client, wake)
+        self._receipts: list[Receipt] = []  # Kept until a commit has them, through any outage.
+
+    def __enter__(self) -> Self:
+        self._desk.database.changes.subscribe(self._wake)
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self._desk.database.changes.unsubscribe(self._wake)
+        self._couriers.dismiss(PATIENCE_SECONDS)
+        self._client.close()
+        self._receipts += self._couriers.collect()
+        if self._receipts:
+            self._desk.write(record, self._receipts)
+
+    @property
+    def refusal(self) -> Verdict | None:
+        """Why LINE will take nothing more with this token."""
+        return self._couriers.refusal
+
+    def turn(self, due_by: datetime | None = None) -> tuple[Outlook, bool]:
+        """Gives what it saw, and whether it is still at work. It writes only if it must."""
+        seen = self._desk.read(outlook)
+        halted = seen.paused or self.refusal is not None
+        if halted:
+            self._couriers.recall()
+        self._receipts += self._couriers.collect()
+        room = 0 if halted else MOST_LEASES - self._couriers.load
+        due = seen.next_due is not None and seen.next_due <= min(seen.now, due_by or seen.now)
+        if not (self._receipts or (due and room)):
+            return seen, self._couriers.load > 0
+        age = Stopwatch()
+        self._receipts, leases = self._desk.write(_exchange, self._receipts, room, due_by)
+        self._couriers.carry(leases, age)
+        # Let receipts gather into a batch, or let whoever is in the way finish.
+        if self._receipts or (due and not leases) or self._couriers.load > 2 * CONCURRENCY:
+            time.sleep(BREATH_SECONDS)
+        return seen, True
+
+
+def _exchange(
+    tx: WriteTx, receipts: list[Receipt], room: int, due_by: datetime | None
+) -> tuple[list[Receipt], list[Lease]]:
+    return record(tx, receipts), take(tx, room, due_by)
