@@ -1,24 +1,32 @@
 """Every refusal the core can make. The code is stable; the message is for a person."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 
 class DeskError(Exception):
     """Says what happened and what to do about it, in the current language.
 
     `field` names the argument at fault, so that a form can point at it. `problems` lists each
-    fault when there are several, such as the bad rows of a file.
+    fault when there are several, such as the bad rows of a file. Where those are refusals of
+    their own, `causes` holds them, each under the name of what it refuses.
     """
 
     code: str
 
     def __init__(
-        self, message: str, *, code: str = "", field: str = "", problems: Iterable[str] = ()
+        self,
+        message: str,
+        *,
+        code: str = "",
+        field: str = "",
+        problems: Iterable[str] = (),
+        causes: Mapping[str, "DeskError"] | None = None,
     ) -> None:
         self.code = code or self.code
         self.summary = message
         self.field = field
-        self.problems = tuple(problems)
+        self.causes = causes or {}
+        self.problems = (*problems, *(f"{name}: {cause}" for name, cause in self.causes.items()))
         super().__init__("\n".join((message, *self.problems)))
 
 

@@ -9,6 +9,9 @@ pytest_plugins = [
     "tests.support.keyrings",
     "tests.support.line",
     "tests.support.office",
+    "tests.support.lottery",
+    "tests.support.post",
+    "tests.support.webhook",
 ]
 
 try:
@@ -17,7 +20,7 @@ except ImportError as error:
     MISSING_QT = str(error)
 else:
     MISSING_QT = ""
-    pytest_plugins.append("pytestqt.plugin")
+    pytest_plugins += ["pytestqt.plugin", "tests.support.windows"]
 
 
 def pytest_addoption(parser):

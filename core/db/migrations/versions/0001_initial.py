@@ -96,12 +96,22 @@ def upgrade() -> None:
         "outbox",
         ["due_at", "id"],
         unique=False,
-        sqlite_where=sa.text("status IN ('pending', 'sending', 'unknown')"),
-        postgresql_where=sa.text("status IN ('pending', 'sending', 'unknown')"),
+        sqlite_where=sa.text("status NOT IN ('accepted', 'failed', 'unconfirmed', 'cancelled')"),
+        postgresql_where=sa.text(
+            "status NOT IN ('accepted', 'failed', 'unconfirmed', 'cancelled')"
+        ),
     )
+    op.create_index(op.f("ix_outbox_purpose_status"), "outbox", ["purpose", "status"], unique=False)
     op.create_index(op.f("ix_outbox_status_id"), "outbox", ["status", "id"], unique=False)
     op.create_index(
-        op.f("ix_outbox_topic_recipient_id"), "outbox", ["topic", "recipient", "id"], unique=False
+        op.f("ix_outbox_topic_recipient_id"),
+        "outbox",
+        ["topic", "recipient", "id"],
+        unique=False,
+        sqlite_where=sa.text("status NOT IN ('accepted', 'failed', 'unconfirmed', 'cancelled')"),
+        postgresql_where=sa.text(
+            "status NOT IN ('accepted', 'failed', 'unconfirmed', 'cancelled')"
+        ),
     )
     op.create_table(
         "people",
@@ -131,6 +141,21 @@ def upgrade() -> None:
         sa.Column("notify", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_teams")),
         sa.UniqueConstraint("name_key", name=op.f("uq_teams_name_key")),
+    )
+    op.create_table(
+        "trips",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("code", sa.Text(), nullable=False),
+        sa.Column("code_key", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("waitlist", sa.Boolean(), nullable=False),
+        sa.Column("quota", sa.Integer(), nullable=True),
+        sa.Column("quota_window", sa.Text(), nullable=False),
+        sa.Column("deposit_days", sa.Integer(), nullable=True),
+        sa.CheckConstraint("quota_window IN ('annual', 'all')", name=op.f("ck_trips_quota_window")),
+        sa.CheckConstraint("quota >= 1 AND deposit_days >= 0", name=op.f("ck_trips_limits")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_trips")),
+        sa.UniqueConstraint("code_key", name=op.f("uq_trips_code_key")),
     )
     op.create_table(
         "unconfirmed",
@@ -241,6 +266,32 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("position", name=op.f("pk_categories")),
         sa.UniqueConstraint("name", name=op.f("uq_categories_name")),
     )
+    op.create_table(
+        "departures",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("trip_id", sa.Integer(), nullable=False),
+        sa.Column("code", sa.Text(), nullable=False),
+        sa.Column("code_key", sa.Text(), nullable=False),
+        sa.Column("date", sa.Date(), nullable=False),
+        sa.Column("capacity", sa.Integer(), nullable=False),
+        sa.Column("booked_count", sa.Integer(), nullable=False),
+        sa.Column("price", sa.Integer(), nullable=False),
+        sa.Column("deposit", sa.Integer(), nullable=False),
+        sa.Column("mode", sa.Text(), nullable=False),
+        sa.Column("closed", sa.Boolean(), nullable=False),
+        sa.Column("cancelled", sa.Boolean(), nullable=False),
+        sa.CheckConstraint("mode IN ('fcfs', 'lottery')", name=op.f("ck_departures_mode")),
+        sa.CheckConstraint("booked_count BETWEEN 0 AND capacity", name=op.f("ck_departures_seats")),
+        sa.CheckConstraint(
+            "closed OR NOT cancelled", name=op.f("ck_departures_cancelled_is_closed")
+        ),
+        sa.CheckConstraint("price >= 0 AND deposit >= 0", name=op.f("ck_departures_money")),
+        sa.ForeignKeyConstraint(["trip_id"], ["trips.id"], name=op.f("fk_departures_trip_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_departures")),
+        sa.UniqueConstraint("code_key", name=op.f("uq_departures_code_key")),
+    )
+    op.create_index(op.f("ix_departures_date"), "departures", ["date"], unique=False)
+    op.create_index(op.f("ix_departures_trip_id"), "departures", ["trip_id"], unique=False)
     op.create_table(
         "device_requests",
         sa.Column("device_digest", sa.LargeBinary(), nullable=False),
@@ -362,6 +413,84 @@ def upgrade() -> None:
         op.f("ix_entries_line_message_id"), "entries", ["line_message_id"], unique=False
     )
     op.create_table(
+        "orders",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("uid", sa.Text(), nullable=False),
+        sa.Column("number", sa.Text(), nullable=False),
+        sa.Column("number_key", sa.Text(), nullable=False),
+        sa.Column("fingerprint", sa.LargeBinary(), nullable=True),
+        sa.Column("family", sa.Text(), nullable=False),
+        sa.Column("parent_id", sa.Integer(), nullable=True),
+        sa.Column("transfers", sa.Integer(), nullable=False),
+        sa.Column("latest", sa.Boolean(), nullable=False),
+        sa.Column("departure_id", sa.Integer(), nullable=False),
+        sa.Column("party_size", sa.Integer(), nullable=False),
+        sa.Column("booking_state", sa.Text(), nullable=False),
+        sa.Column("lottery_state", sa.Text(), nullable=True),
+        sa.Column("waiting", sa.Boolean(), nullable=False),
+        sa.Column("seated_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("price", sa.Integer(), nullable=False),
+        sa.Column("deposit", sa.Integer(), nullable=False),
+        sa.Column("paid", sa.BigInteger(), nullable=False),
+        sa.Column("refund_due", sa.BigInteger(), nullable=False),
+        sa.Column("refunded", sa.BigInteger(), nullable=False),
+        sa.Column("due_before_loss", sa.BigInteger(), nullable=False),
+        sa.Column("contact_name", sa.Text(), nullable=False),
+        sa.Column("phone", sa.Text(), nullable=False),
+        sa.Column("line_user", sa.Text(), nullable=True),
+        sa.Column("remark", sa.Text(), nullable=False),
+        sa.Column("search_text", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.CheckConstraint(
+            "NOT waiting OR booking_state = 'pending'", name=op.f("ck_orders_waiting_is_pending")
+        ),
+        sa.CheckConstraint(
+            "NOT waiting OR lottery_state = 'applied'", name=op.f("ck_orders_waiting_is_undecided")
+        ),
+        sa.CheckConstraint(
+            "booking_state <> 'confirmed' OR lottery_state = 'won'",
+            name=op.f("ck_orders_confirmed"),
+        ),
+        sa.CheckConstraint(
+            "booking_state IN ('pending', 'confirmed', 'cancelled', 'transferred')",
+            name=op.f("ck_orders_booking_state"),
+        ),
+        sa.CheckConstraint(
+            "lottery_state IN ('applied', 'won', 'lost')", name=op.f("ck_orders_lottery_state")
+        ),
+        sa.CheckConstraint(
+            "refund_due + refunded <= paid", name=op.f("ck_orders_refunds_were_paid_in")
+        ),
+        sa.CheckConstraint("refund_due >= 0 AND refunded >= 0", name=op.f("ck_orders_refunds")),
+        sa.CheckConstraint("version >= 1 AND party_size >= 1", name=op.f("ck_orders_counts")),
+        sa.ForeignKeyConstraint(
+            ["departure_id"], ["departures.id"], name=op.f("fk_orders_departure_id")
+        ),
+        sa.ForeignKeyConstraint(["parent_id"], ["orders.id"], name=op.f("fk_orders_parent_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_orders")),
+        sa.UniqueConstraint("number_key", name=op.f("uq_orders_number_key")),
+        sa.UniqueConstraint("uid", name=op.f("uq_orders_uid")),
+    )
+    op.create_index(
+        op.f("ix_orders_booking_state_lottery_state_departure_id"),
+        "orders",
+        ["booking_state", "lottery_state", "departure_id"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_orders_departure_id_lottery_state"),
+        "orders",
+        ["departure_id", "lottery_state"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_orders_departure_id_waiting"), "orders", ["departure_id", "waiting"], unique=False
+    )
+    op.create_index(op.f("ix_orders_family"), "orders", ["family"], unique=False)
+    op.create_index(op.f("ix_orders_line_user"), "orders", ["line_user"], unique=False)
+    op.create_index(op.f("ix_orders_refund_due"), "orders", ["refund_due"], unique=False)
+    op.create_table(
         "phone_steps",
         sa.Column("card_id", sa.Integer(), nullable=False),
         sa.Column("step", sa.Text(), nullable=False),
@@ -395,4 +524,114 @@ def upgrade() -> None:
     op.create_index(
         op.f("ix_attachments_state_due_at"), "attachments", ["state", "due_at"], unique=False
     )
+    op.create_table(
+        "backups",
+        sa.Column("order_id", sa.Integer(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("departure_id", sa.Integer(), nullable=False),
+        sa.Column("skipped", sa.Text(), nullable=True),
+        sa.Column("free_seats", sa.Integer(), nullable=True),
+        sa.CheckConstraint(
+            "skipped IN ('closed', 'past', 'drawn', 'no_seats', 'quota_exceeded', 'duplicate_traveller')",
+            name=op.f("ck_backups_skipped"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["departure_id"], ["departures.id"], name=op.f("fk_backups_departure_id")
+        ),
+        sa.ForeignKeyConstraint(["order_id"], ["orders.id"], name=op.f("fk_backups_order_id")),
+        sa.PrimaryKeyConstraint("order_id", "position", name=op.f("pk_backups")),
+    )
+    op.create_table(
+        "ledger",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("order_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("amount", sa.BigInteger(), nullable=False),
+        sa.Column("fee", sa.BigInteger(), nullable=False),
+        sa.Column("reverses_id", sa.Integer(), nullable=True),
+        sa.Column("operation_id", sa.Text(), nullable=True),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("person_id", sa.Integer(), nullable=True),
+        sa.CheckConstraint(
+            "kind IN ('payment', 'payment_reversed', 'refund_drafted', 'refund_voided', 'refund_paid', 'refund_reversed')",
+            name=op.f("ck_ledger_kind"),
+        ),
+        sa.CheckConstraint(
+            "amount > 0 AND fee BETWEEN 0 AND amount", name=op.f("ck_ledger_amounts")
+        ),
+        sa.ForeignKeyConstraint(["order_id"], ["orders.id"], name=op.f("fk_ledger_order_id")),
+        sa.ForeignKeyConstraint(["person_id"], ["people.id"], name=op.f("fk_ledger_person_id")),
+        sa.ForeignKeyConstraint(["reverses_id"], ["ledger.id"], name=op.f("fk_ledger_reverses_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_ledger")),
+        sa.UniqueConstraint("operation_id", name=op.f("uq_ledger_operation_id")),
+        sa.UniqueConstraint("reverses_id", name=op.f("uq_ledger_reverses_id")),
+    )
+    op.create_index(op.f("ix_ledger_order_id"), "ledger", ["order_id"], unique=False)
+    op.create_table(
+        "notices",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("order_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("outbox_id", sa.Integer(), nullable=True),
+        sa.Column("retracted", sa.Boolean(), nullable=False),
+        sa.Column("called_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("called_by", sa.Integer(), nullable=True),
+        sa.CheckConstraint(
+            "kind IN ('booked', 'waitlisted', 'amended', 'repriced', 'promoted', 'won', 'lost', 'awaiting_placement', 'transferred', 'arrived', 'cancelled', 'released', 'called_off', 'corrected', 'withdrawn')",
+            name=op.f("ck_notices_kind"),
+        ),
+        sa.ForeignKeyConstraint(["called_by"], ["people.id"], name=op.f("fk_notices_called_by")),
+        sa.ForeignKeyConstraint(["order_id"], ["orders.id"], name=op.f("fk_notices_order_id")),
+        sa.ForeignKeyConstraint(["outbox_id"], ["outbox.id"], name=op.f("fk_notices_outbox_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_notices")),
+    )
+    op.create_index(op.f("ix_notices_order_id"), "notices", ["order_id"], unique=False)
+    op.create_index(
+        op.f("ix_notices_outbox_id_called_at"), "notices", ["outbox_id", "called_at"], unique=False
+    )
+    op.create_table(
+        "order_events",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("order_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("person_id", sa.Integer(), nullable=True),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.CheckConstraint(
+            "kind IN ('booked', 'waitlisted', 'amended', 'repriced', 'promoted', 'won', 'lost', 'awaiting_placement', 'transferred', 'arrived', 'cancelled', 'released', 'called_off', 'corrected', 'withdrawn')",
+            name=op.f("ck_order_events_kind"),
+        ),
+        sa.ForeignKeyConstraint(["order_id"], ["orders.id"], name=op.f("fk_order_events_order_id")),
+        sa.ForeignKeyConstraint(
+            ["person_id"], ["people.id"], name=op.f("fk_order_events_person_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_order_events")),
+    )
+    op.create_index(op.f("ix_order_events_order_id"), "order_events", ["order_id"], unique=False)
+    op.create_table(
+        "travellers",
+        sa.Column("order_id", sa.Integer(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("id_sealed", sa.LargeBinary(), nullable=True),
+        sa.Column("id_index", sa.LargeBinary(), nullable=True),
+        sa.CheckConstraint(
+            "(id_sealed IS NULL) = (id_index IS NULL)", name=op.f("ck_travellers_id_number")
+        ),
+        sa.ForeignKeyConstraint(["order_id"], ["orders.id"], name=op.f("fk_travellers_order_id")),
+        sa.PrimaryKeyConstraint("order_id", "position", name=op.f("pk_travellers")),
+    )
+    op.create_index(op.f("ix_travellers_id_index"), "travellers", ["id_index"], unique=False)
+    op.create_table(
+        "ledger_notes",
+        sa.Column("operation_id", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["operation_id"], ["ledger.operation_id"], name=op.f("fk_ledger_notes_operation_id")
+        ),
+        sa.PrimaryKeyConstraint("operation_id", name=op.f("pk_ledger_notes")),
+    )
     forbid_changes("audit")
+    forbid_changes("ledger")

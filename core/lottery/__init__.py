@@ -1,0 +1,130 @@
+"""Trips, departures and orders, and all that follows from a draw made elsewhere.
+
+The rules, in reading order:
+
+    trips, departures, changing    what is on offer
+    booking, promotion             seats and waitlists
+    results, batch                 the four exits, and the steps of a draw
+    cancelling, correcting         the ways back
+    quota, id_numbers              who may go how often
+    ledger, money                  payments and refunds
+    notices, calls                 telling the travellers
+
+They work on `parties`, which a `board` loads under the trip's lock and `saving` writes back.
+`orders`, `order_page` and `worklists` serve the screens; `checking` recounts everything.
+"""
+
+from core.lottery.batch import Batch, Mark, Promotion, Result, resolve, resolve_one
+from core.lottery.booking import Booked, Booking, amend, book, book_all
+from core.lottery.calls import Call, Notice, list_calls, mark_called
+from core.lottery.cancelling import cancel, cancel_departure, release_overdue
+from core.lottery.changing import close_departure, reopen_departure, update_departure, update_trip
+from core.lottery.checking import problems
+from core.lottery.correcting import correct
+from core.lottery.departures import Departure, Terms, add_departure, get_departure, list_departures
+from core.lottery.id_numbers import Traveller
+from core.lottery.money import draft_refund, pay, pay_refund, reverse
+from core.lottery.order_page import (
+    HistoryLine,
+    LedgerEntry,
+    OrderPage,
+    RosterEntry,
+    open_order,
+    reveal_ids,
+    reveal_roster,
+)
+from core.lottery.orders import (
+    Backup,
+    MaskedTraveller,
+    Order,
+    find_orders,
+    get_order,
+    list_orders,
+    lottery_orders,
+)
+from core.lottery.parties import Contact
+from core.lottery.results import place
+from core.lottery.states import (
+    AllocationMode,
+    BookingState,
+    EntryKind,
+    Event,
+    Exit,
+    LotteryState,
+    Obstacle,
+    Outcome,
+    QuotaWindow,
+)
+from core.lottery.trips import Trip, add_trip, get_trip, list_trips
+from core.lottery.worklists import WorkCounts, count_work, list_awaiting, list_overdue, list_refunds
+
+__all__ = [
+    "AllocationMode",
+    "Backup",
+    "Batch",
+    "Booked",
+    "Booking",
+    "BookingState",
+    "Call",
+    "Contact",
+    "Departure",
+    "EntryKind",
+    "Event",
+    "Exit",
+    "HistoryLine",
+    "LedgerEntry",
+    "LotteryState",
+    "Mark",
+    "MaskedTraveller",
+    "Notice",
+    "Obstacle",
+    "Order",
+    "OrderPage",
+    "Outcome",
+    "Promotion",
+    "QuotaWindow",
+    "Result",
+    "RosterEntry",
+    "Terms",
+    "Traveller",
+    "Trip",
+    "WorkCounts",
+    "add_departure",
+    "add_trip",
+    "amend",
+    "book",
+    "book_all",
+    "cancel",
+    "cancel_departure",
+    "close_departure",
+    "correct",
+    "count_work",
+    "draft_refund",
+    "find_orders",
+    "get_departure",
+    "get_order",
+    "get_trip",
+    "list_awaiting",
+    "list_calls",
+    "list_departures",
+    "list_orders",
+    "list_overdue",
+    "list_refunds",
+    "list_trips",
+    "lottery_orders",
+    "mark_called",
+    "open_order",
+    "pay",
+    "pay_refund",
+    "place",
+    "problems",
+    "release_overdue",
+    "reopen_departure",
+    "resolve",
+    "resolve_one",
+    "reveal_ids",
+    "reveal_roster",
+    "reverse",
+    "update_departure",
+    "update_trip",
+]

@@ -1,0 +1,115 @@
+"""The call list: notices that LINE can't carry, which staff tick off."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import ColumnElement, select, union_all
+
+from core.access import ReadTx, WriteTx
+from core.db.tables.lottery import departures, notices, orders
+from core.db.tables.outbox import outbox
+from core.db.tables.workspace import people
+from core.errors import NotFound
+from core.i18n import _, pgettext
+from core.lottery import policy, rows
+from core.lottery.orders import Order, orders_by_id
+from core.lottery.saving import NOTICE
+from core.lottery.states import Event
+from core.outbox import Status
+from core.text import whole_number
+
+PATIENCE = timedelta(hours=1)  # Then no PC has the token, or the month's messages are used up.
+
+_GIVEN_UP = (Status.FAILED, Status.UNCONFIRMED, Status.CANCELLED)
+_UNDER_WAY = (Status.PENDING, Status.SENDING, Status.UNKNOWN)
+
+
+@dataclass(frozen=True)
+class Notice:
+    id: int
+    order_number: str
+    kind: Event
+    text: str
+    at: datetime
+    sending: Status | None  # None if the order had no LINE contact.
+    retracted: bool
+    called_at: datetime | None
+    called_by: str | None
+
+    @property
+    def standing(self) -> str:
+        """What is known of it, translated."""
+        if self.retracted:
+            return pgettext("notice", "Retracted by a correction")
+        if self.called_at:
+            return pgettext("notice", "Told by phone")
+        return self.sending.label if self.sending else pgettext("notice", "No LINE contact")
+
+
+@dataclass(frozen=True)
+class Call:
+    notice: Notice
+    order: Order  # The family's latest, which has the contact as it now is.
+
+
+_latest = orders.alias("latest")
+_NOTICES = (
+    select(notices, orders.c.number, outbox.c.status, people.c.name, departures.c.mode)
+    .add_columns(_latest.c.id.label("latest_id"))
+    .select_from(notices.join(orders).join(departures))
+    .join(_latest, (_latest.c.family == orders.c.family) & _latest.c.latest)
+    .outerjoin(outbox, outbox.c.id == notices.c.outbox_id)
+    .outerjoin(people, people.c.id == notices.c.called_by)
+    .order_by(notices.c.id)
+)
+
+
+def list_calls(tx: ReadTx) -> list[Call]:
+    policy.require_staff(tx)
+    found = tx.db.execute(_NOTICES.where(to_call(tx), policy.listed(tx))).all()
+    latest = orders_by_id(tx, [row.latest_id for row in found])
+    return [Call(_to_notice(row), order) for row, order in zip(found, latest, strict=True)]
+
+
+def mark_called(tx: WriteTx, notice: int, *, called: bool = True) -> Notice:
+    """Tick a call off, or put it back. It changes no order, so it goes on while paused."""
+    policy.require_staff(tx)
+    this = notices.c.id == whole_number(notice, _("The call"), field="notice", least=1)
+    if not (row := tx.db.execute(_NOTICES.where(this)).first()):
+        raise NotFound(_("There is no such call."), field="notice")
+    policy.require_module(tx, row.mode)
+    if called != bool(row.called_at):
+        at, by = (tx.now, tx.actor.id) if called else (None, None)
+        tx.db.execute(notices.update().where(this).values(called_at=at, called_by=by))
+        tx.audit("order.called" if called else "order.not_called", row.number, notice)
+    return notices_where(tx, this)[0]
+
+
+def notices_where(tx: ReadTx, where: ColumnElement[bool]) -> list[Notice]:
+    return [_to_notice(row) for row in tx.db.execute(_NOTICES.where(where))]
+
+
+def to_call(tx: ReadTx) -> ColumnElement[bool]:
+    """Both halves start from an index, so the many notices that LINE accepted cost nothing."""
+    each, letter = notices.alias(), outbox.alias()
+    untold = select(each.c.id).where(each.c.called_at.is_(None), ~each.c.retracted)
+    unsent = untold.join(letter, letter.c.id == each.c.outbox_id).where(
+        letter.c.purpose == NOTICE,
+        letter.c.status.in_(_GIVEN_UP + _UNDER_WAY),
+        letter.c.status.in_(_GIVEN_UP) | (letter.c.created_at < tx.now - PATIENCE),
+    )
+    return notices.c.id.in_(union_all(untold.where(each.c.outbox_id.is_(None)), unsent))
+
+
+def _to_notice(row: rows.AnyRow) -> Notice:
+    return Notice(
+        id=row.id,
+        order_number=row.number,
+        kind=Event(row.kind),
+        text=row.text,
+        at=row.at,
+        sending=row.status and Status(row.status),
+        retracted=row.retracted,
+        called_at=row.called_at,
+        called_by=row.name,
+    )
