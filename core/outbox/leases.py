@@ -9,7 +9,7 @@ from uuid import uuid4
 from sqlalchemy import ColumnElement, FromClause, bindparam, func, literal_column, select
 
 from core.access import Permission, ReadTx, WriteTx
-from core.db.tables.outbox import UNFINISHED_SQL, outbox, outbox_attempts
+from core.db.tables.outbox import FINISHED_SQL, outbox, outbox_attempts
 from core.db.tables.workspace import workspace
 from core.line.verdicts import Result
 from core.outbox.queue import Status, new_key
@@ -38,7 +38,7 @@ class Outlook:
 
 
 def _unfinished(table: FromClause) -> ColumnElement[bool]:
-    return table.c.status.bool_op("IN")(literal_column(UNFINISHED_SQL))
+    return table.c.status.bool_op("NOT IN")(literal_column(FINISHED_SQL))
 
 
 _earlier = outbox.alias("earlier")

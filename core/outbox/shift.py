@@ -14,7 +14,7 @@ from core.outbox.receipts import Receipt, record
 if TYPE_CHECKING:
     from core.line.client import LineClient
 
-MOST_LEASES = 3 * CONCURRENCY  # More than are being sent, so that no courier waits for a commit.
+MOST_LEASES = 5 * CONCURRENCY  # More than are being sent, so that no courier waits for a commit.
 BREATH_SECONDS = 0.04
 PATIENCE_SECONDS = 2.0
 
@@ -61,7 +61,7 @@ class Shift:
         self._receipts, leases = self._desk.write(_exchange, self._receipts, room, due_by)
         self._couriers.carry(leases, age)
         # Let receipts gather into a batch, or let whoever is in the way finish.
-        if self._receipts or (due and not leases) or self._couriers.load > 2 * CONCURRENCY:
+        if self._receipts or (due and not leases) or self._couriers.load == MOST_LEASES:
             time.sleep(BREATH_SECONDS)
         return seen, True
 

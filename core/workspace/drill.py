@@ -32,7 +32,7 @@ def run_drill(folder: Path) -> dict[str, Any]:
     """Works on a demo workspace of its own in `folder`, and writes the report there."""
     _make_new_folder(folder)
     location = Location.parse(folder.resolve() / "drill.db")
-    created = create_workspace(location, admin="Drill admin", demo_data=_seed)
+    created = create_workspace(location, admin="Drill admin", furnish=_seed, demo=True)
     with created.workspace as workspace, PracticeLine() as line:
         receipt = _lose_a_receipt(workspace, line)
         claims = _race(location, line.accepted[0]) if line.accepted else []

@@ -16,15 +16,16 @@ from sqlalchemy import (
 from core.db.clock import Instant
 from core.db.tables import legal, metadata
 
-# A query gets the partial index only if it spells the list out like this, with no parameters.
-UNFINISHED_SQL = "('pending', 'sending', 'unknown')"
-_UNFINISHED = text(f"status IN {UNFINISHED_SQL}")
+# A query gets the partial indexes only if it spells this out, with no parameters. It is negative
+# so that no planner prefers the index on status, and then sorts the whole backlog.
+FINISHED_SQL = "('accepted', 'failed', 'unconfirmed', 'cancelled')"
+_UNFINISHED = text(f"status NOT IN {FINISHED_SQL}")
 
 outbox = Table(
     "outbox",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("topic", Text, nullable=False),
+    Column("topic", Text, nullable=False, index=True),
     Column("purpose", Text, nullable=False),
     Column("subject", Text, nullable=False),
     Column("recipient", Text, nullable=False),
@@ -45,8 +46,8 @@ outbox = Table(
     legal("status", "pending sending unknown accepted failed unconfirmed cancelled"),
     legal("settlement", "arrived drop resend"),
     CheckConstraint("provider_id IS NULL OR status = 'accepted'", name="acceptance_is_final"),
-    Index(None, "topic", "recipient", "id"),
     Index(None, "status", "id"),
+    Index(None, "topic", "recipient", "id", sqlite_where=_UNFINISHED, postgresql_where=_UNFINISHED),
     Index(None, "due_at", "id", sqlite_where=_UNFINISHED, postgresql_where=_UNFINISHED),
 )
 

@@ -103,6 +103,7 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_outbox_purpose_status"), "outbox", ["purpose", "status"], unique=False)
     op.create_index(op.f("ix_outbox_status_id"), "outbox", ["status", "id"], unique=False)
+    op.create_index(op.f("ix_outbox_topic"), "outbox", ["topic"], unique=False)
     op.create_index(
         op.f("ix_outbox_topic_recipient_id"),
         "outbox",
