@@ -8,8 +8,10 @@ import typer
 
 from console.cli.output import Output, listing, said
 from console.cli.session import OperationId, open_desk
+from console.cli.sheets import Columns, File, SheetName, open_table
 from core import inbox, text
 from core.i18n import _
+from core.inbox import importing
 from core.inbox.listing import PAGE
 from core.workspace.settings import read_settings
 
@@ -34,6 +36,15 @@ def register(
     with open_desk() as desk:
         inquiry = inbox.Inquiry(request_id, owner, category, team, words)
         return _card(desk.write(inbox.register, inquiry))
+
+
+@cards.command("import")
+def import_cards(file: File, columns: Columns = None, sheet: SheetName = None) -> Output:
+    """Register a spreadsheet of inquiries. All or nothing; safe to repeat."""
+    with open_desk() as desk:
+        table = open_table(desk, importing.INQUIRIES, file, columns, sheet)
+        done = desk.write(importing.import_inquiries, importing.read_inquiries(table))
+    return said(done, _("New inquiries: {created}. Already here: {existing}.").format(**vars(done)))
 
 
 @cards.command("list")

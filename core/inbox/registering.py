@@ -18,11 +18,9 @@ from core.inbox import policy
 from core.inbox.cards import Card, Stage, find
 from core.inbox.notifications import notify
 from core.inbox.timeline import TEXT_LIMIT, Kind, entry_row
-from core.text import fold, required_text
+from core.text import EASY_TO_SAY, fold, required_text
 
 REFERENCE_LIMIT = 200
-
-_EASY_TO_SAY = "23456789ACDEFGHJKMNPQRSTUVWXYZ"
 
 
 @dataclass(frozen=True)
@@ -53,7 +51,7 @@ class Registration:
 
 def new_request_id() -> str:
     """Made before the write, so that repeating the write can't make a second card."""
-    return "R-" + "".join(secrets.choice(_EASY_TO_SAY) for _place in range(7))
+    return "R-" + "".join(secrets.choice(EASY_TO_SAY) for _place in range(7))
 
 
 def register(tx: WriteTx, inquiry: Inquiry) -> Card:

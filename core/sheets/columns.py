@@ -23,7 +23,9 @@ _LONGEST_HEADER = 200
 _QUESTION = re.compile(r"^(?:q?\d+[.、:)]\s*)?(?:請(?:填寫|輸入|選擇|問))?(?:[您你]的)?")
 _REMARK = re.compile(r"[(\[【].*?[)\]】]|\n.*", re.DOTALL)
 _SPELLINGS = str.maketrans("份連", "分聯")
-_NUMERAL = re.compile("[一二三四五六七八九]?十[一二三四五六七八九]?|[一二三四五六七八九]")
+_NUMERAL = re.compile(
+    "(?<!統)(?:[一二三四五六七八九]?十[一二三四五六七八九]?|[一二三四五六七八九])"
+)
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,8 @@ class Field:
     label: str  # In English; translate it where it is shown.
     synonyms: str  # Regular expressions, separated by spaces.
     required: bool = False
-    # It may have several columns. A header's number gives its place; a `second` group, place 1.
-    repeats: bool = False
+    repeats: bool = False  # It may have several columns. The number in a header gives its place.
+    later: str = ""  # A header that has this but no number has place 1, not 0.
     pairs_with: str = ""  # A repeating field whose places are this one's too.
     resembles: str = ""  # A header that has this, yet is no synonym, is asked about.
 
@@ -44,12 +46,13 @@ class Field:
         return re.compile("|".join(self.synonyms.split()))
 
     def place(self, key: str) -> int | None:
-        if not (found := self._pattern.fullmatch(key)):
+        if not self._pattern.fullmatch(key):
             return None
         if not self.repeats:
             return 0
-        number = re.search(r"\d+", key)
-        return int(number[0]) if number else int(bool(found.groupdict().get("second")))
+        if number := re.search(r"\d+", key):
+            return int(number[0])
+        return 1 if self.later and re.search(self.later, key) else 0
 
 
 @dataclass(frozen=True)

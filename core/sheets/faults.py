@@ -8,7 +8,7 @@ from core.errors import BadInput, DeskError
 from core.i18n import _
 from core.text import storable
 
-_LONGEST_QUOTE = 60
+_LONGEST_QUOTE, _LONGEST_PROBLEM = 60, 500
 
 # A shifted row can put an ID number in any column, and messages end up in logs and screenshots.
 _LIKE_AN_ID = re.compile(
@@ -21,14 +21,11 @@ def invalid_file(message: str, problems: Iterable[str] = ()) -> BadInput:
     return BadInput(message, code="invalid_file", problems=problems)
 
 
-def shown(cell: str) -> str:
+def shown(cell: str, most: int = _LONGEST_QUOTE) -> str:
     """A cell as a message may quote it: one short line, with no ID number."""
-    line = _masked(" ".join(storable(cell).split()))
-    return line if len(line) <= _LONGEST_QUOTE else line[: _LONGEST_QUOTE - 1] + "…"
-
-
-def _masked(text: str) -> str:
-    return _LIKE_AN_ID.sub(lambda found: f"{found[0][0]}******{found[0][-3:]}", text)
+    line = " ".join(storable(cell).split())
+    line = _LIKE_AN_ID.sub(lambda found: f"{found[0][0]}******{found[0][-3:]}", line)
+    return line if len(line) <= most else line[: most - 1] + "…"
 
 
 class Faults:
@@ -38,8 +35,14 @@ class Faults:
     def __iter__(self) -> Iterator[tuple[int, DeskError]]:
         return iter(self._found)
 
-    def add(self, row: int, fault: DeskError | str) -> None:
-        self._found.append((row, invalid_file(fault) if isinstance(fault, str) else fault))
+    def __len__(self) -> int:
+        return len(self._found)
+
+    def add(self, row: int, fault: DeskError | str, *, about: str = "") -> None:
+        error = invalid_file(fault) if isinstance(fault, str) else fault
+        if about and about not in str(error):
+            error = type(error)(f"{about} · {error}", code=error.code)
+        self._found.append((row, error))
 
     @contextmanager
     def at(self, row: int) -> Iterator[None]:
@@ -55,7 +58,7 @@ class Faults:
             return
         message = _("Nothing was imported. Correct these rows, then import again.")
         problems = dict.fromkeys(
-            _("Row {row}: {problem}").format(row=row, problem=_masked(" ".join(str(error).split())))
+            _("Row {row}: {problem}").format(row=row, problem=shown(str(error), _LONGEST_PROBLEM))
             for row, error in sorted(self._found, key=lambda fault: fault[0])
         )
         first = self._found[0][1]

@@ -99,8 +99,8 @@ class Table:
                 message = _("The spreadsheet left “{value}” in place of the value of “{header}”.")
                 header = shown(self.header.labels[spoiled[0]])
                 faults.add(number, message.format(value=cells[spoiled[0]], header=header))
-            else:
-                yield Record(number, cells, columns)
+            elif len(cells) == 1 or any(cells[i] for i in used if i < len(cells)):
+                yield Record(number, cells, columns)  # Not a row with only a serial number, say.
 
 
 def find_table(

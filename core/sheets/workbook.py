@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
 from python_calamine import (
@@ -77,7 +77,7 @@ def _rows(sheet: CalamineSheet) -> Iterator[list[str]]:
     """Cells merged down a column, as a party's order number often is, count on each row."""
     merged_from = {start: end[0] for start, end in sheet.merged_cell_ranges}
     carried: dict[int, tuple[str, int]] = {}
-    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    rows: Sequence[Sequence[object]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     for index, values in enumerate(rows):
         cells = [value if type(value) is str else _text(value) for value in values]
         if merged_from and any(cells):

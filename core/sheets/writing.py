@@ -2,16 +2,18 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
+from typing import Self, TypeVar
 
 from core.errors import BadInput
 from core.files import write_atomically
 from core.i18n import _
 from core.sheets.grid import FRAGILE
 
+T = TypeVar("T")
 Cell = str | int | date | None
 
 _NARROWEST, _WIDEST = 10, 50
@@ -22,6 +24,10 @@ _MEASURED_ROWS = 200
 class Report:
     headers: Sequence[str]
     rows: Sequence[Sequence[Cell]]
+
+    @classmethod
+    def of(cls, items: Iterable[T], columns: Mapping[str, Callable[[T], Cell]]) -> Self:
+        return cls(list(columns), [[read(item) for read in columns.values()] for item in items])
 
 
 def check_name(path: Path) -> None:

@@ -1,0 +1,129 @@
+"""Commands that read and write the lottery's spreadsheets. They join `orders` and `control`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from console.cli.output import Output, said, table
+from console.cli.session import open_desk
+from console.cli.sheets import Columns, File, SheetName, hinting, open_table
+from core.i18n import _
+from core.lottery import Batch, sheets
+from core.sheets import Report, write_file
+from core.sheets.writing import check_name
+
+orders = typer.Typer()
+control = typer.Typer()
+
+Target = Annotated[Path, typer.Argument(help="The .xlsx or .csv to write.")]
+
+
+@orders.command("import")
+def import_orders(
+    file: File,
+    departure: Annotated[str, typer.Option(help="For rows that name no departure.")] = "",
+    preview: Annotated[bool, typer.Option("--preview", help="Save nothing.")] = False,
+    columns: Columns = None,
+    sheet: SheetName = None,
+) -> Output:
+    """Book a row per traveller, or a form's row per party. All or nothing; safe to repeat."""
+    with open_desk() as desk:
+        found = open_table(desk, sheets.ORDERS, file, columns, sheet)
+        with hinting():
+            read = sheets.read_orders(found, departure=departure)
+        done = (desk.preview if preview else desk.write)(sheets.import_orders, read)
+    return Output({"applied": not preview, **vars(done)}, _orders(done, preview=preview))
+
+
+@control.command("lottery-import")
+def import_results(
+    file: File,
+    apply: Annotated[bool, typer.Option("--apply", help="Save. Without it, only preview.")] = False,
+    columns: Columns = None,
+    sheet: SheetName = None,
+) -> Output:
+    """Record a spreadsheet of draw results as one batch."""
+    with open_desk() as desk:
+        read = sheets.read_results(open_table(desk, sheets.RESULTS, file, columns, sheet))
+        batch = (desk.write if apply else desk.preview)(sheets.import_results, read)
+    return Output(_Drawn(**vars(batch), applied=apply), _results(batch, applied=apply))
+
+
+@control.command()
+def export_applicants(departure: str, file: Target) -> Output:
+    """Write the undecided orders, with an empty result column for lottery-import."""
+    with open_desk() as desk:
+        return _saved(file, desk.read(sheets.applicants, departure))
+
+
+@control.command()
+def export_roster(departure: str, file: Target) -> Output:
+    """Write the travellers with their whole ID numbers, for a permit. This is audited."""
+    check_name(file)  # Before the audit says that they were revealed.
+    with open_desk() as desk:
+        return _saved(file, desk.write(sheets.roster, departure))
+
+
+@control.command()
+def export_refunds(file: Target) -> Output:
+    """Write the refunds that are still to be paid."""
+    with open_desk() as desk:
+        return _saved(file, desk.read(sheets.refunds))
+
+
+@dataclass(frozen=True)
+class _Drawn(Batch):
+    applied: bool
+
+
+def _saved(file: Path, report: Report) -> Output:
+    write_file(file, report)
+    sentence = _("Saved {file}. Rows: {rows}.").format(file=file, rows=len(report.rows))
+    return said({"file": str(file), "rows": len(report.rows)}, sentence)
+
+
+def _orders(done: sheets.Imported, *, preview: bool) -> Iterator[str]:
+    if new := [order for order in done.orders if order.new]:
+        yield from table(
+            new,
+            {
+                _("Row"): lambda order: order.row,
+                _("Order number"): lambda order: order.order_number,
+                _("Departure"): lambda order: order.departure,
+                _("Name"): lambda order: order.leader,
+                _("Party size"): lambda order: order.party_size,
+                _("Backups"): lambda order: " ".join(order.backups),
+            },
+        )
+    summary = _("New orders: {created} (waitlisted: {waitlisted}). Already here: {existing}.")
+    yield summary.format(**vars(done))
+    if preview:
+        yield _("This is a preview. Nothing was saved.")
+
+
+def _results(batch: Batch, *, applied: bool) -> Iterator[str]:
+    yield from table(
+        batch.results,
+        {
+            _("Order number"): lambda result: result.order_number,
+            _("Result"): lambda result: result.outcome and result.outcome.label,
+            _("Effect"): lambda result: result.exit.label,
+            _("New order"): lambda result: result.child_order_number,
+            _("Departure"): lambda result: result.child_departure,
+            _("Refund due"): lambda result: result.refund or None,
+        },
+    )
+    yield _(
+        "Seats freed: {seats}. Promoted: {promoted}. Notices for LINE: {notices}. "
+        "Calls to make: {calls}."
+    ).format(
+        seats=batch.seats_freed,
+        promoted=len(batch.promotions),
+        notices=batch.notices,
+        calls=batch.calls,
+    )
+    if not applied:
+        yield _("This is a preview. Add --apply to save it.")

@@ -1,0 +1,132 @@
+"""Books a sheet of orders: all or nothing, and safe to run again."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from core import layouts
+from core.access import WriteTx
+from core.errors import Conflict, DeskError
+from core.i18n import _
+from core.lottery import policy, rows
+from core.lottery.booking import Booked, Booking, book_all
+from core.lottery.departures import get_departure, list_departures
+from core.lottery.id_numbers import Sealed
+from core.lottery.orders import Order, orders_by_id
+from core.lottery.parties import digits
+from core.lottery.saving import number_taken
+from core.lottery.sheets import responses
+from core.lottery.sheets.calendar import Calendar
+from core.lottery.sheets.order_rows import OrderSheet
+from core.sheets import Faults
+from core.text import fold
+
+
+@dataclass(frozen=True)
+class ImportedOrder:
+    row: int
+    order_number: str
+    departure: str
+    leader: str
+    party_size: int
+    backups: Sequence[str]
+    new: bool
+
+
+@dataclass(frozen=True)
+class Imported(Booked):
+    orders: tuple[ImportedOrder, ...]
+
+
+def import_orders(tx: WriteTx, sheet: OrderSheet) -> Imported:
+    """The good rows are tried even beside bad ones, so that one refusal names them all."""
+    policy.require_change(tx)
+    faults = Faults(sheet.faults)
+    listed = _with_codes(tx, sheet, faults)
+    from_a_form = not sheet.table.has("order_number")
+    if from_a_form:
+        bookings = responses.numbered(tx, listed, faults)
+    else:
+        bookings = {each.row: each.booking for each in listed}
+    known = rows.locate(tx, (booking.number for booking in bookings.values()))
+    booked = _book(tx, bookings, known, faults)
+    faults.refuse()
+    if from_a_form:
+        responses.remember(tx, listed, bookings)
+    layouts.remember(tx, sheet.table)
+    orders = {
+        it.number: ImportedOrder(
+            row,
+            it.number,
+            it.departure,
+            it.travellers[0].name,
+            len(it.travellers),
+            it.backups,
+            new=it.number not in known,
+        )
+        for row, it in bookings.items()
+    }
+    existing = len(orders) - booked.created
+    return Imported(booked.created, existing, booked.waitlisted, tuple(orders.values()))
+
+
+def _with_codes(tx: WriteTx, sheet: OrderSheet, faults: Faults) -> list[responses.Response]:
+    default = sheet.departure and get_departure(tx, sheet.departure).code
+    calendar, listed = Calendar(list_departures(tx), default), []
+    for each in sheet.applications:
+        with faults.at(each.row):
+            code = calendar.departure(each.departure)
+            backups = calendar.backups(each.backups, code)
+            booking = Booking(
+                each.number, code, each.travellers, backups, each.contact, each.remark
+            )
+            listed.append(responses.Response(each.row, each.minute_mark, booking))
+    return listed
+
+
+def _book(
+    tx: WriteTx, bookings: Mapping[int, Booking], known: Mapping[str, rows.AnyRow], faults: Faults
+) -> Booked:
+    try:
+        return book_all(tx, bookings.values())
+    except DeskError as refusal:
+        if not refusal.causes:
+            raise
+        causes = dict(refusal.causes)
+    # A row that differs from its first import is accepted once staff have amended the order alike.
+    taken = number_taken().code
+    changed = [it for it in bookings.values() if it.number in known and it.number in causes]
+    changed = [it for it in changed if causes[it.number].code == taken]
+    ids = [known[it.number].id for it in changed]
+    people = rows.travellers_of(tx, ids)
+    for booking, order_id, order in zip(changed, ids, orders_by_id(tx, ids), strict=True):
+        causes.pop(booking.number, None)
+        if fields := _differences(tx, booking.checked(), order, people[order_id]):
+            message = _(
+                "It differs from order {order}, imported earlier, in: {fields}. Amend or cancel "
+                "that order, or change the row back. If this is another party, import the sheet "
+                "with both rows in it."
+            ).format(order=order.order_number, fields=", ".join(fields))
+            causes[booking.number] = Conflict(message, code=taken)
+    for row, booking in bookings.items():
+        if cause := causes.get(booking.number):
+            faults.add(row, cause, about=booking.number)
+    faults.refuse()
+    amended = {booking.number for booking in changed}
+    return book_all(tx, (it for it in bookings.values() if it.number not in amended))
+
+
+def _differences(tx: WriteTx, row: Booking, order: Order, people: Sequence[Sealed]) -> list[str]:
+    in_row, stored = row.contact, order.contact
+    pairs: dict[str, tuple[object, object]] = {
+        _("Departure"): (fold(row.departure), fold(order.departure)),
+        _("Travellers"): (
+            [(each.name, each.id_number) for each in row.travellers],
+            [(each.name, each.id_number(tx.keys)) for each in people],
+        ),
+        _("Backups"): (list(row.backups), [each.departure for each in order.backups]),
+        _("Contact"): (in_row.name, stored.name),
+        _("Phone"): (digits(in_row.phone), digits(stored.phone)),
+        _("LINE user id"): (in_row.line_user or stored.line_user, stored.line_user),
+        _("Remark"): (row.remark, order.remark),
+    }
+    return [label for label, (one, other) in pairs.items() if one != other]
