@@ -7,19 +7,32 @@ from typing import Annotated
 
 import typer
 
+from console.cli import remote
 from console.cli.output import Output, said
-from console.cli.session import opened, require_password, signed_in
+from console.cli.session import open_desk, opened, require_password, signed_in
 from core import people
 from core.errors import NotFound
 from core.i18n import _
+from core.people import devices
 from core.secrets import Secret
 
 commands = typer.Typer()
+machines = typer.Typer(help="Decide on a sign-in that “login --server” began on another machine.")
+commands.add_typer(machines, name="devices")
 
 
 @commands.command()
-def login(name: Annotated[str | None, typer.Option(help="Who you are.")] = None) -> Output:
+def login(
+    name: Annotated[str | None, typer.Option(help="Who you are.")] = None,
+    server: Annotated[
+        str | None, typer.Option(help="Sign in through “dutydesk serve” at this address.")
+    ] = None,
+) -> Output:
     """Keep a token in the keyring: a new one for --name, or the one in DUTYDESK_TOKEN."""
+    if server:
+        if name:
+            raise typer.BadParameter(_("With --server, you are whoever approves the sign-in."))
+        return _welcome(remote.sign_in(server))
     with opened() as workspace:
         token = os.environ.get(Secret.TOKEN)
         if token and not name:
@@ -29,18 +42,40 @@ def login(name: Annotated[str | None, typer.Option(help="Who you are.")] = None)
             desk = people.sign_in(workspace.desk, name, require_password(_("Password")))
             token = desk.write(people.create_token, name)
         workspace.vault.set(Secret.TOKEN, token)
-    return said({"name": name}, _("Signed in as {name}.").format(name=name))
+    remote.forget_server()
+    return _welcome(name)
 
 
 @commands.command()
 def logout() -> Output:
     """Revoke the token in the keyring, and forget it."""
-    with opened() as workspace:
-        if token := workspace.vault.kept(Secret.TOKEN):
-            with suppress(NotFound):  # An admin has revoked it already.
-                workspace.desk.write(people.revoke_token, token)
-            workspace.vault.set(Secret.TOKEN, None)
+    if not remote.sign_out():
+        with opened() as workspace:
+            if token := workspace.vault.kept(Secret.TOKEN):
+                with suppress(NotFound):  # An admin has revoked it already.
+                    workspace.desk.write(people.revoke_token, token)
+                workspace.vault.set(Secret.TOKEN, None)
     return said({"signedIn": False}, _("Signed out."))
+
+
+@machines.command()
+def approve(code: str) -> Output:
+    """Let the machine that shows this code act as you. Only approve one that you started."""
+    with open_desk() as desk:
+        request = devices.decide_device(desk, code, approve=True)
+    return said(request, _("The machine at {address} can now act as you.").format(**vars(request)))
+
+
+@machines.command()
+def deny(code: str) -> Output:
+    """Turn it down."""
+    with open_desk() as desk:
+        request = devices.decide_device(desk, code, approve=False)
+    return said(request, _("The sign-in was turned down."))
+
+
+def _welcome(name: str) -> Output:
+    return said({"name": name}, _("Signed in as {name}.").format(name=name))
 
 
 def _ask_name() -> str:

@@ -9,6 +9,7 @@ from core.i18n import _
 Message = dict[str, Any]
 
 TEXT_LIMIT = 5000
+CHOICE_LIMIT = 13
 
 _ID = re.compile("[UCR][0-9a-f]{32}")
 
@@ -61,6 +62,15 @@ def button_message(text: str, label: str, data: str) -> Message:
     action = {"type": "postback", "label": label, "data": data}
     template = {"type": "buttons", "text": _shorten(text, 160), "actions": [action]}
     return {"type": "template", "altText": _shorten(text, 400), "template": template}
+
+
+def with_choices(message: Message, choices: list[tuple[str, str]]) -> Message:
+    """Add a quick reply for each (label, data). Only phones show them, and not for long."""
+    actions = [
+        {"type": "postback", "label": _shorten(label, 20), "displayText": label, "data": data}
+        for label, data in choices
+    ]
+    return message | {"quickReply": {"items": [{"type": "action", "action": a} for a in actions]}}
 
 
 def _shorten(text: str, limit: int) -> str:

@@ -15,7 +15,7 @@ def configured_origin() -> str:
     return os.environ.get("DUTYDESK_LINE_API", "").strip() or LINE
 
 
-def checked_origin(address: str) -> str:
+def checked_origin(address: str, label: str = "DUTYDESK_LINE_API") -> str:
     origin = address.rstrip("/")
     try:
         parts = urlsplit(origin)
@@ -26,8 +26,8 @@ def checked_origin(address: str) -> str:
     except ValueError:
         pass
     # The address is not repeated: it may hold a password.
-    message = _("DUTYDESK_LINE_API must look like https://host. Plain http is only for this PC.")
-    raise BadInput(message, field="origin")
+    message = _("{label} must look like https://host. Plain http is only for this PC.")
+    raise BadInput(message.format(label=label), field="origin")
 
 
 def data_origin(origin: str) -> str:

@@ -35,5 +35,5 @@ guesses = Table(
     metadata,
     Column("guesser", LargeBinary, primary_key=True),
     Column("misses", Integer, nullable=False),
-    Column("since", Instant, nullable=False, index=True),
+    Column("since", Instant, nullable=False),
 )

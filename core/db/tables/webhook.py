@@ -24,6 +24,8 @@ line_service = Table(
     Column("id", Integer, primary_key=True, autoincrement=False),
     Column("own_bot", Boolean, nullable=False, server_default=false()),
     Column("heartbeat_at", Instant),
+    Column("has_secret", Boolean, nullable=False, server_default=false()),
+    Column("has_token", Boolean, nullable=False, server_default=false()),
     CheckConstraint("id = 1", name="one_row"),
 )
 

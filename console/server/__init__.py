@@ -1,0 +1,1 @@
+"""The webhook and the HTTP API. Only `dutydesk serve` imports this."""

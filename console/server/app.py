@@ -1,0 +1,119 @@
+"""The routes. Each calls the use case that the command line calls."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, FastAPI, Header, Response
+from pydantic import Field
+
+from console.server import oauth
+from console.server.wire import (
+    FAILURES,
+    Body,
+    Caller,
+    Json,
+    Program,
+    RawBody,
+    TheBot,
+    answer,
+    explain_failures,
+)
+from core import __version__, inbox, lottery, webhook
+from core.access import Desk, WriteTx
+from core.inbox.cards import find
+
+Signature = Annotated[str | None, Header(alias="x-line-signature")]
+
+public = APIRouter(responses=FAILURES)
+api = APIRouter(prefix="/api/v1", responses=FAILURES)
+
+
+def make_app(desk: Desk, bot: webhook.Bot) -> FastAPI:
+    app = FastAPI(title="Duty Desk", version=__version__, redoc_url=None)
+    app.state.desk, app.state.bot = desk, bot
+    explain_failures(app)
+    for routes in (public, api, oauth.routes):
+        app.include_router(routes)
+    return app
+
+
+@public.post("/line/webhook", tags=["LINE"])
+def line_webhook(bot: TheBot, body: RawBody, signature: Signature = None) -> Response:
+    """LINE's events. 200 means that they are stored; they are handled afterwards."""
+    bot.receive(body, signature)
+    return answer({})
+
+
+@public.get("/healthz", tags=["Health"])
+def health(program: Program) -> Response:
+    """200 while the database answers."""
+    return answer(program.read(lambda _tx: {"ok": True}))
+
+
+@api.get("/me", tags=["Signing in"])
+def me(caller: Caller) -> Response:
+    """The `name` and `roles` of the person whom the token acts as."""
+    return answer(caller.read(lambda tx: {"name": tx.actor.name, "roles": sorted(tx.actor.roles)}))
+
+
+class NewRequest(Body):
+    request_id: str
+    owner: str
+    category: str
+    team: str
+    text: str
+
+
+@api.post("/requests", tags=["Inquiries"], status_code=201, response_model=Json[inbox.Card])
+def register(caller: Caller, body: NewRequest) -> Response:
+    """Make a card from a confirmed inquiry. A repeat gives 200 and the same card."""
+    card, created = caller.write(_register, inbox.Inquiry(**body.model_dump()))
+    return answer(card, 201 if created else 200)
+
+
+def _register(tx: WriteTx, inquiry: inbox.Inquiry) -> tuple[inbox.Card, int]:
+    created = inbox.register_all(tx, [inquiry]).created
+    return find(tx, inquiry.request_id), created
+
+
+@api.get(
+    "/requests/{request_id:path}/status",
+    tags=["Inquiries"],
+    response_model=Json[inbox.VisitorStatus],
+)
+def visitor_status(caller: Caller, request_id: str, owner: str) -> Response:
+    """What the visitor may see. Someone else's id gets the answer that an unknown id gets."""
+    return answer(caller.read(inbox.visitor_status, request_id, owner=owner))
+
+
+@api.get(
+    "/departures/{code:path}/lottery-orders",
+    tags=["Lottery"],
+    response_model=Json[list[lottery.Order]],
+)
+def lottery_orders(caller: Caller, code: str) -> Response:
+    """A departure's orders, in the order they were made."""
+    return answer(caller.read(lottery.lottery_orders, code))
+
+
+class DrawResult(Body):
+    outcome: str = Field(examples=list(lottery.Outcome))
+    version: int | None = None
+
+
+@api.post(
+    "/orders/{order:path}/lottery-resolve", tags=["Lottery"], response_model=Json[lottery.Result]
+)
+def lottery_resolve(caller: Caller, order: str, body: DrawResult) -> Response:
+    """Record one result. A repeat gives 409 `already_resolved`, and changes nothing."""
+    return answer(caller.write(lottery.resolve_one, order, **body.model_dump()))
+
+
+@api.post("/line/claims", tags=["LINE"], response_model=Json[list[webhook.ClaimAnswer]])
+def forward_claims(
+    caller: Caller, bot: TheBot, body: RawBody, signature: Signature = None
+) -> Response:
+    """For a bot of your own: pass on LINE's body and signature unchanged, and send each `message`.
+
+    Events that are not claims are ignored.
+    """
+    return answer(caller.write(webhook.claim_forwarded, bot.verified(body, signature)))

@@ -1,0 +1,155 @@
+"""Links LINE accounts and groups by a one-time code sent to the bot, so that nobody types an id."""
+
+import re
+import secrets
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+from sqlalchemy import select
+
+from core import lottery
+from core.access import Permission, WriteTx
+from core.access.teams import find_team
+from core.db.tables.codes import link_codes
+from core.db.tables.lottery import orders
+from core.db.tables.workspace import people, teams
+from core.errors import Conflict, DeskError
+from core.i18n import _
+from core.lottery.rows import locate_one
+from core.people import guesses
+from core.people.accounts import find_person
+from core.text import fold
+
+STAFF_LIFE = timedelta(minutes=30)
+TRAVELLER_LIFE = timedelta(days=7)  # It reaches them by phone or by mail.
+
+# Digits, because they can be typed without leaving a Zhuyin keyboard.
+_CODE = re.compile(r"link[\s-]*([0-9]{5})[\s-]*([0-9]{5})")
+
+
+class Target(StrEnum):
+    PERSON = "person"
+    TEAM = "team"
+    ORDER = "order"
+
+
+@dataclass(frozen=True)
+class LinkCode:
+    code: str
+    expires_at: datetime
+
+
+def person_link_code(tx: WriteTx, name: str) -> LinkCode:
+    """For oneself or, by an admin, for anyone."""
+    person = find_person(tx, name)
+    return _issue(tx, Target.PERSON, person.id, person.name, STAFF_LIFE)
+
+
+def team_link_code(tx: WriteTx, name: str) -> LinkCode:
+    tx.require(Permission.ADMINISTER)
+    team = find_team(tx, name)
+    return _issue(tx, Target.TEAM, team.id, team.name, STAFF_LIFE)
+
+
+def order_link_code(tx: WriteTx, order: str) -> LinkCode:
+    """Whoever sends it gets the order's notices, even if the order is transferred meanwhile."""
+    found = lottery.get_order(tx, order)
+    if not found.live:
+        message = _("{order} is no longer active, so it gets no more notices.")
+        raise Conflict(message.format(order=found.order_number))
+    order_id = locate_one(tx, order).id
+    return _issue(tx, Target.ORDER, order_id, found.order_number, TRAVELLER_LIFE)
+
+
+def unlink_person(tx: WriteTx, name: str) -> None:
+    person = find_person(tx, name)
+    tx.db.execute(people.update().where(people.c.id == person.id).values(line_user=None))
+    tx.audit("person.unlink", person.name)
+
+
+def code_in(text: str) -> str | None:
+    """The digits, if the whole message is a link code."""
+    match = _CODE.fullmatch(fold(text))
+    return "".join(match.groups()) if match else None
+
+
+def redeem(tx: WriteTx, digits: str, *, user: str, group: str) -> str:
+    """Gives the answer for that chat. It links with the rights that the code's maker has now."""
+    guesser = f"line {user or group}"
+    try:
+        guesses.require_tries_left(tx, guesser)
+    except DeskError as refusal:
+        return refusal.summary
+    this = link_codes.c.digest == tx.keys.digest("link code", digits)
+    live = select(link_codes).where(this, link_codes.c.expires_at > tx.now)
+    row = tx.db.execute(live.with_for_update()).first()
+    issuer = row and (tx.actor_for(row.issuer_id) if row.issuer_id else tx.actor)
+    if not (row and issuer):
+        guesses.count_miss(tx, guesser)
+        return _("That code is wrong, used or expired.")
+    if row.target == Target.TEAM and not group:
+        return _("This code is for a group. Invite this account to the group, and post it there.")
+    if row.target != Target.TEAM and group:
+        tx.db.execute(link_codes.delete().where(this))
+        return _(
+            "Others have seen this code, so it no longer works. Get a new one, and send it in a "
+            "one-to-one chat."
+        )
+    link = {Target.PERSON: _link_person, Target.TEAM: _link_team, Target.ORDER: _link_order}
+    try:
+        with tx.db.begin_nested():
+            tx.db.execute(link_codes.delete().where(this))
+            return link[row.target](replace(tx, actor=issuer), row.target_id, group or user)
+    except DeskError as refusal:
+        return _("Nothing was linked. {reason}").format(reason=refusal.summary)
+
+
+def _issue(tx: WriteTx, target: Target, target_id: int, subject: str, life: timedelta) -> LinkCode:
+    """A new code takes the place of the last one."""
+    digits = f"{secrets.randbelow(10**10):010}"
+    which = {"target": target, "target_id": target_id}
+    tx.db.execute(link_codes.delete().filter_by(**which))
+    tx.db.execute(
+        link_codes.insert().values(
+            **which,
+            digest=tx.keys.digest("link code", digits),
+            issuer_id=tx.actor.id,
+            expires_at=tx.now + life,
+        )
+    )
+    tx.audit(f"{target}.link_code", subject)
+    return LinkCode(f"LINK-{digits[:5]}-{digits[5:]}", tx.now + life)
+
+
+def _link_person(tx: WriteTx, person_id: int, user: str) -> str:
+    if person_id != tx.actor.id:
+        tx.require(Permission.ADMINISTER)
+    if tx.db.scalar(
+        select(people.c.id).where(people.c.line_user == user, people.c.id != person_id)
+    ):
+        raise Conflict(_("This LINE account is linked to someone else. Ask an admin."))
+    linked = people.update().where(people.c.id == person_id).values(line_user=user)
+    name = tx.db.execute(linked.returning(people.c.name)).scalar_one()
+    tx.audit("person.link", name, user)
+    return _("This LINE account is now linked to {name}.").format(name=name)
+
+
+def _link_team(tx: WriteTx, team_id: int, group: str) -> str:
+    tx.require(Permission.ADMINISTER)
+    linked = teams.update().where(teams.c.id == team_id).values(notify=group)
+    name = tx.db.execute(linked.returning(teams.c.name)).scalar_one()
+    tx.audit("team.link", name, group)
+    return _("New inquiries for {team} will be announced in this group.").format(team=name)
+
+
+def _link_order(tx: WriteTx, order_id: int, user: str) -> str:
+    family = select(orders.c.family).where(orders.c.id == order_id).correlate(None)
+    latest = select(orders.c.uid).where(
+        orders.c.family == family.scalar_subquery(), orders.c.latest
+    )
+    order = lottery.get_order(tx, tx.db.execute(latest).scalar_one())
+    contact = replace(order.contact, line_user=user)
+    lottery.amend(tx, order.order_id, version=order.version, contact=contact)
+    message = _("Notices about order {order} will now be sent to this LINE account.")
+    return message.format(order=order.order_number)

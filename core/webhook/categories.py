@@ -1,0 +1,51 @@
+"""What a visitor chooses from, and the team that each choice goes to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from core.access import Permission, ReadTx, WriteTx, exclusive
+from core.access.teams import find_team, list_teams
+from core.db.tables.webhook import categories
+from core.db.tables.workspace import teams
+from core.errors import BadInput
+from core.i18n import _
+from core.line.messages import CHOICE_LIMIT
+from core.text import fold, required_text
+
+NAME_LIMIT = 20  # What fits on one of LINE's buttons.
+
+_CATEGORIES = select(categories.c.name, teams.c.name).join(teams).order_by(categories.c.position)
+
+
+@dataclass(frozen=True)
+class Category:
+    name: str
+    team: str
+
+
+def list_categories(tx: ReadTx) -> list[Category]:
+    """Until an admin sets some, each team is a category."""
+    chosen = [Category(*row) for row in tx.db.execute(_CATEGORIES)]
+    return chosen or [Category(team.name, team.name) for team in list_teams(tx)]
+
+
+@exclusive
+def set_categories(tx: WriteTx, wanted: Sequence[Category]) -> list[Category]:
+    """Replace the list. An empty one brings back the default."""
+    tx.require(Permission.ADMINISTER)
+    if len(wanted) > CHOICE_LIMIT:
+        message = _("LINE shows {limit} categories at most.")
+        raise BadInput(message.format(limit=CHOICE_LIMIT), field="name")
+    tx.db.execute(categories.delete())
+    seen: set[str] = set()
+    for position, category in enumerate(wanted):
+        name = required_text(category.name, _("The category"), field="name", limit=NAME_LIMIT)
+        if fold(name) in seen:
+            raise BadInput(_("“{name}” is in the list twice.").format(name=name), field="name")
+        seen.add(fold(name))
+        row = {"position": position, "name": name, "team_id": find_team(tx, category.team).id}
+        tx.db.execute(categories.insert(), row)
+    tx.audit("line.categories", str(len(wanted)), wanted)
+    return list_categories(tx)

@@ -1,0 +1,115 @@
+"""Claiming from a phone. A whole group reads the answer, so a refusal names nobody."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from sqlalchemy import select
+
+from core import inbox
+from core.access import Permission, WriteTx
+from core.db.tables.workspace import people, teams
+from core.errors import DeskError, NotFound
+from core.i18n import _, speaking
+from core.inbox.cards import Card, find
+from core.inbox.notifications import ClaimButton
+from core.line.events import Event
+from core.webhook import commands
+from core.webhook.evidence import Step, record_step
+
+
+@dataclass(frozen=True)
+class ClaimAnswer:
+    event_id: str
+    reply_token: str | None
+    request_id: str
+    claimed: bool  # Whether the card is now held by whoever pressed.
+    message: str
+
+
+def claim_forwarded(tx: WriteTx, events: Sequence[Event]) -> list[ClaimAnswer]:
+    """For a workspace's own bot, which passes on LINE's signed events and sends the answers."""
+    tx.require(Permission.REGISTER)
+    with speaking(tx.settings.language):
+        return [answer for event in events if (answer := claim(tx, event))]
+
+
+def claim(tx: WriteTx, event: Event) -> ClaimAnswer | None:
+    """None if the event is not a claim."""
+    button = ClaimButton.parse(event.data) or _typed(tx, event)
+    if not button:
+        return None
+    claimed, message = _attempt(tx, event.user, button)
+    return ClaimAnswer(event.id, event.reply_token or None, button.request_id, claimed, message)
+
+
+def _attempt(tx: WriteTx, user: str, button: ClaimButton) -> tuple[bool, str]:
+    if not user:
+        message = _(
+            "LINE didn't say who that was, so nothing was claimed. Type “claim {request_id}” to "
+            "this account in a one-to-one chat, or claim it in Duty Desk."
+        )
+        return False, message.format(request_id=button.request_id)
+    person_id = _person_id(tx, user)
+    if person_id is None:
+        return False, _(
+            "This LINE account isn't linked to anyone on duty, so nothing was claimed. Get a "
+            "link code in Duty Desk and send it to this account."
+        )
+    actor = tx.actor_for(person_id)
+    if not actor:
+        return False, _not_allowed()
+    try:
+        with tx.db.begin_nested():
+            card = inbox.claim(replace(tx, actor=actor), button.request_id, version=button.version)
+    except DeskError as refusal:
+        return _refused(tx, person_id, button, refusal)
+    record_step(tx, card, Step.CLAIM)
+    message = _("{name} has claimed {request_id}. Read and answer it in Duty Desk.")
+    return True, message.format(name=actor.name, request_id=card.request_id)
+
+
+def _refused(
+    tx: WriteTx, person_id: int, button: ClaimButton, refusal: DeskError
+) -> tuple[bool, str]:
+    if refusal.code == "forbidden":
+        return False, _not_allowed()
+    if refusal.code == "paused":
+        return False, refusal.summary
+    card = card_called(tx, button.request_id)
+    mine = bool(card and card.state is inbox.State.CLAIMED and card.holder_id == person_id)
+    if mine:
+        message = _("You already hold {request_id}.")
+    else:
+        message = _("{request_id} has been taken or has changed, so nothing was claimed.")
+    return mine, message.format(request_id=button.request_id)
+
+
+def _not_allowed() -> str:
+    return _("This account can't claim that inquiry. Ask a coordinator.")
+
+
+def _typed(tx: WriteTx, event: Event) -> ClaimButton | None:
+    """Only staff and duty groups can type a claim. From anyone else the words are just words."""
+    typed = commands.claim(event.text) if event.message_type == "text" else None
+    if not typed:
+        return None
+    on_duty = select(teams.c.id).where(teams.c.notify == event.group)
+    if _person_id(tx, event.user) is None and not tx.db.scalar(on_duty):
+        return None
+    card = card_called(tx, typed)
+    return ClaimButton(card.request_id, card.claim_version) if card else ClaimButton(typed, 1)
+
+
+def card_called(tx: WriteTx, typed: str) -> Card | None:
+    """A phone's keyboard starts in lower case, and the ids that we make are in upper case."""
+    for request_id in (typed, typed.upper()):
+        try:
+            return find(tx, request_id)
+        except NotFound:
+            continue
+    return None
+
+
+def _person_id(tx: WriteTx, user: str) -> int | None:
+    person_id: int | None = tx.db.scalar(select(people.c.id).where(people.c.line_user == user))
+    return person_id

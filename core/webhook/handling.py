@@ -1,0 +1,139 @@
+"""Events are stored first, and handled later. An effect and its event's end commit together."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from sqlalchemy import bindparam, select
+
+from core.access import ReadTx, WriteTx
+from core.db.inserts import insert_unless_there
+from core.db.tables.webhook import line_events, unconfirmed, unsent_messages
+from core.i18n import _, speaking
+from core.line.events import Event
+from core.line.messages import Message, text_message
+from core.people import links
+from core.webhook import claims, commands, confirming, visitors
+from core.webhook.service import take_turn
+
+REMEMBERED_FOR = timedelta(days=30)
+LONGEST_WAIT = timedelta(hours=1)
+
+_PAGE = 200
+_FINISH = line_events.update().values(
+    dict.fromkeys(("due_at", "at", "sender", "message_id", "body"))
+)
+_FINISH_ONE = _FINISH.where(line_events.c.id == bindparam("row_id"))
+_UNHANDLED = select(line_events).where(
+    line_events.c.id == bindparam("row_id"), line_events.c.due_at <= bindparam("now")
+)
+_DUE = (
+    select(line_events.c.id)
+    .where(line_events.c.due_at <= bindparam("now"))
+    .order_by(line_events.c.at, line_events.c.id)
+    .limit(_PAGE)
+)
+
+
+@dataclass(frozen=True)
+class Reply:
+    token: str
+    messages: Sequence[Message]
+
+
+def concerns_us(event: Event) -> bool:
+    """What a group says among itself is never even stored."""
+    if not event.group:
+        handled = ("message", "postback", "unsend", "follow", "unfollow")
+        return bool(event.user) and event.type in handled
+    if event.type == "message":
+        return bool(links.code_in(event.text) or commands.claim(event.text))
+    return event.type in ("postback", "join")
+
+
+def store(tx: WriteTx, events: Sequence[Event]) -> None:
+    """An event that was stored before is left as it is."""
+    rows = [
+        {
+            "event_id": event.id,
+            "received_at": tx.now,
+            "due_at": tx.now,
+            "at": datetime.fromtimestamp(event.timestamp / 1000, UTC)
+            if event.timestamp
+            else tx.now,
+            "sender": event.user,
+            "message_id": event.message_id,
+            "body": json.dumps(vars(event), ensure_ascii=False),
+        }
+        for event in events
+    ]
+    tx.db.execute(insert_unless_there(tx.db, line_events), rows)
+
+
+def due(tx: ReadTx) -> Sequence[int]:
+    return tx.db.scalars(_DUE, {"now": tx.now}).all()
+
+
+def handle(tx: WriteTx, row_id: int) -> Reply | None:
+    """Gives what to answer once this has committed. Does nothing if another process got there."""
+    own_bot = take_turn(tx)
+    row = tx.db.execute(_UNHANDLED, {"row_id": row_id, "now": tx.now}).first()
+    if not row:
+        return None
+    event = Event(**json.loads(row.body))
+    with speaking(tx.settings.language):
+        messages = _dispatch(tx, event, row.at, own_bot=own_bot)
+    tx.db.execute(_FINISH_ONE, {"row_id": row_id})
+    if messages and event.reply_token and not tx.settings.paused:
+        return Reply(event.reply_token, messages)
+    return None
+
+
+def postpone(tx: WriteTx, row_id: int) -> None:
+    """Set aside an event that failed, so that the rest go on."""
+    take_turn(tx)
+    if row := tx.db.execute(_UNHANDLED, {"row_id": row_id, "now": tx.now}).first():
+        later = {"failures": row.failures + 1, "due_at": tx.now + back_off(row.failures)}
+        tx.db.execute(line_events.update().where(line_events.c.id == row_id), later)
+
+
+def back_off(failures: int) -> timedelta:
+    return min(timedelta(seconds=2 ** min(failures + 1, 20)), LONGEST_WAIT)
+
+
+def forget_old(tx: WriteTx) -> None:
+    take_turn(tx)
+    long_ago = tx.now - REMEMBERED_FOR
+    tried = line_events.c.due_at.is_(None) | (line_events.c.failures > 0)
+    tx.db.execute(line_events.delete().where(line_events.c.received_at < long_ago, tried))
+    tx.db.execute(unsent_messages.delete().where(unsent_messages.c.received_at < long_ago))
+    expired = unconfirmed.c.received_at < tx.now - confirming.KEPT_FOR
+    tx.db.execute(unconfirmed.delete().where(expired))
+
+
+def _dispatch(tx: WriteTx, event: Event, at: datetime, *, own_bot: bool) -> list[Message]:
+    if answer := _for_staff(tx, event):
+        return [text_message(answer)]
+    match "" if event.group else event.type:
+        case "message":
+            return visitors.message(tx, event, at, own_bot=own_bot)
+        case "postback" if not own_bot:
+            return visitors.press(tx, event, at)
+        case "unsend" if event.message_id:
+            visitors.unsend(tx, event)
+            # The message itself may still be here, if handling it has been failing.
+            same = _FINISH.filter_by(sender=event.user, message_id=event.message_id)
+            tx.db.execute(same.where(line_events.c.due_at.is_not(None)))
+        case "follow" | "unfollow":
+            visitors.block(tx, event, at)
+    return []
+
+
+def _for_staff(tx: WriteTx, event: Event) -> str | None:
+    if event.type == "join":
+        return _("To have a team's inquiries announced here, post its link code from Duty Desk.")
+    if event.message_type == "text" and (code := links.code_in(event.text)):
+        return links.redeem(tx, code, user=event.user, group=event.group)
+    answer = claims.claim(tx, event)
+    return answer.message if answer else None

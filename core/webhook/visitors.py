@@ -1,0 +1,104 @@
+"""A visitor's one-to-one chat."""
+
+import re
+from datetime import datetime
+
+from sqlalchemy import select
+
+from core import inbox
+from core.access import WriteTx
+from core.db.inserts import insert_unless_there
+from core.db.tables.inbox import cards
+from core.db.tables.webhook import unconfirmed, unsent_messages
+from core.i18n import _
+from core.inbox import incoming
+from core.inbox.cards import Card, Stage
+from core.line.events import Event
+from core.line.messages import Message, text_message
+from core.webhook import commands, confirming
+from core.webhook.claims import card_called
+from core.webhook.evidence import Step, record_step
+
+_FILE_NAME_LIMIT = 200
+
+
+def message(tx: WriteTx, event: Event, at: datetime, *, own_bot: bool) -> list[Message]:
+    asked = commands.progress(event.text) if event.message_type == "text" else None
+    if asked is not None and not own_bot:
+        return [_progress(tx, event.user, asked), *confirming.reminder(tx, event.user)]
+    if tx.db.scalar(select(unsent_messages).filter_by(message_id=event.message_id)):
+        return []
+    written = incoming.Incoming(event.message_id, at, _as_text(event), _file_name(event))
+    if card := incoming.lock_open_card(tx, event.user):
+        incoming.add_message(tx, card, written)
+        return []
+    return [] if own_bot else confirming.write(tx, event.user, written)
+
+
+def press(tx: WriteTx, event: Event, at: datetime) -> list[Message]:
+    category = confirming.pressed_category(event.data)
+    if category is None:
+        return []
+    if incoming.lock_open_card(tx, event.user):
+        return [_progress(tx, event.user, "")]
+    return confirming.press(tx, event.user, category, at)
+
+
+def unsend(tx: WriteTx, event: Event) -> None:
+    remembered = {"message_id": event.message_id, "received_at": tx.now}
+    tx.db.execute(insert_unless_there(tx.db, unsent_messages), remembered)
+    tx.db.execute(unconfirmed.delete().filter_by(owner=event.user, message_id=event.message_id))
+    incoming.unsend(tx, event.user, event.message_id)
+
+
+def block(tx: WriteTx, event: Event, at: datetime) -> None:
+    blocked = event.type == "unfollow"
+    if (blocked or event.unblocked) and (card := incoming.lock_open_card(tx, event.user)):
+        incoming.note_block(tx, card, blocked=blocked, at=at)
+
+
+def _progress(tx: WriteTx, owner: str, typed: str) -> Message:
+    card = card_called(tx, typed) if typed else _current_card(tx, owner)
+    if not card or card.owner != owner:
+        return text_message(_("No such inquiry of yours was found."))
+    seen = inbox.visitor_status(tx, card.request_id, owner=owner)
+    record_step(tx, card, Step.STATUS)
+    state = {
+        inbox.State.CREATED: _("Saved. Nobody has taken it yet."),
+        inbox.State.NOTIFIED: _("LINE accepted our notice to the team. Nobody has taken it yet."),
+        inbox.State.CLAIMED: _("A volunteer has taken it."),
+        inbox.State.RESOLVED: _("Closed. Write again if you need anything more."),
+    }[seen.state]
+    time = f"{seen.updated_at.astimezone(tx.settings.zone):%Y-%m-%d %H:%M}"
+    answer = _("Inquiry {request_id}\n{state}\nUpdated {time}")
+    return text_message(answer.format(request_id=seen.request_id, state=state, time=time))
+
+
+def _current_card(tx: WriteTx, owner: str) -> Card | None:
+    theirs = select(cards.c.request_id).where(cards.c.owner == owner)
+    open_first = theirs.order_by(cards.c.stage == Stage.RESOLVED, cards.c.id.desc())
+    request_id = tx.db.scalar(open_first.limit(1))
+    return card_called(tx, request_id) if request_id else None
+
+
+def _as_text(event: Event) -> str:
+    if event.message_type == "text":
+        return event.text
+    label = {
+        "image": _("[Photo]"),
+        "video": _("[Video]"),
+        "audio": _("[Voice message]"),
+        "file": _("[File]"),
+        "sticker": _("[Sticker]"),
+        "location": _("[Place]"),
+    }.get(event.message_type, _("[A message that Duty Desk can't show]"))
+    return f"{label} {event.text}".strip()
+
+
+def _file_name(event: Event) -> str | None:
+    """Safe to offer in a Save dialog: no folders, and nothing that Windows forbids."""
+    if not event.has_content:
+        return None
+    suffix = {"image": ".jpg", "video": ".mp4", "audio": ".m4a"}.get(event.message_type, "")
+    given = re.sub(r'[<>:"/\\|?*\t\r\n\u202a-\u202e\u2066-\u2069]', "_", event.text).strip(". ")
+    return given[-_FILE_NAME_LIMIT:] or f"{event.message_type}{suffix}"
