@@ -21,12 +21,15 @@ from core.i18n import _
 # Each module has a Typer called `commands`, and is imported only when one of these is run.
 MODULES = {
     "window": ("demo",),
-    "workspace": ("init", "modules", "pause", "resume"),
+    "workspace": ("init", "modules", "pause", "resume", "check"),
     "people": ("people", "teams", "tokens"),
     "sign_in": ("login", "logout", "devices"),
     "serve": ("serve",),
     "line": ("line",),
     "inbox": ("inbox",),
+    "trips": ("trips", "departures"),
+    "orders": ("orders",),
+    "control": ("control",),
     "outbox": ("outbox",),
     "drill": ("drill",),
 }

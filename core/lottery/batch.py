@@ -39,6 +39,17 @@ class Result:
     refund: int = 0  # Drafted by this batch.
     skipped: tuple[Backup, ...] = ()
 
+    @property
+    def summary(self) -> str:
+        """The exit and all that comes with it, translated."""
+        parts = [self.exit.label]
+        if self.child_order_number:
+            moved = _("Now order {child_order_number}, on {child_departure}")
+            parts.append(moved.format(**vars(self)))
+        if self.refund:
+            parts.append(_("Refund draft: NT${amount:,}").format(amount=self.refund))
+        return " · ".join(parts + [backup.why_skipped for backup in self.skipped])
+
 
 @dataclass(frozen=True)
 class Promotion:

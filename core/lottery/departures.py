@@ -10,7 +10,7 @@ from core.access import ReadTx, WriteTx
 from core.db.inserts import insert_unless_there
 from core.db.tables.lottery import departures, orders, trips
 from core.errors import BadInput, NotFound
-from core.i18n import _
+from core.i18n import _, pgettext
 from core.lottery import policy
 from core.lottery.states import DECIDED, AllocationMode, BookingState, LotteryState, QuotaWindow
 from core.lottery.trips import checked_code, code_taken, trip_id
@@ -66,6 +66,17 @@ class Departure:
     @property
     def open(self) -> bool:
         return not (self.closed or self.past)
+
+    @property
+    def standing(self) -> str:
+        """Its state in one translated word."""
+        if self.cancelled:
+            return pgettext("departure", "Cancelled")
+        if self.past:
+            return pgettext("departure", "Past")
+        if self.closed:
+            return pgettext("departure", "Closed")
+        return pgettext("departure", "Drawn") if self.drawn else pgettext("departure", "Open")
 
 
 def _count(name: str, condition: ColumnElement[bool]) -> Label[int]:

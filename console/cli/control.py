@@ -1,0 +1,99 @@
+"""Commands for draw day, and for the work that it leaves."""
+
+from typing import Annotated
+
+import typer
+
+from console.cli import lottery_sheets
+from console.cli.orders import Version, many_orders, one_order
+from console.cli.output import Output, listing, said
+from console.cli.remote import chosen_server
+from console.cli.session import open_desk
+from core import lottery
+from core.i18n import _
+
+commands = typer.Typer()
+control = typer.Typer(help="Line control: lottery results and worklists.")
+commands.add_typer(control, name="control")
+control.add_typer(lottery_sheets.control)
+
+
+@control.command()
+def lottery_orders(departure: str) -> Output:
+    """List a departure's orders."""
+    if server := chosen_server():
+        return many_orders(server.get_all(lottery.Order, "departures", departure, "lottery-orders"))
+    with open_desk() as desk:
+        return many_orders(desk.read(lottery.lottery_orders, departure))
+
+
+@control.command()
+def lottery_resolve(
+    order: str,
+    outcome: Annotated[str, typer.Option(help=", ".join(lottery.Outcome))],
+    version: Version = None,
+) -> Output:
+    """Record one order's result."""
+    if server := chosen_server():
+        path = ("orders", order, "lottery-resolve")
+        result = server.post(lottery.Result, *path, outcome=outcome, version=version)
+    else:
+        with open_desk() as desk:
+            result = desk.write(lottery.resolve_one, order, outcome=outcome, version=version)
+    return said(result, f"{result.order_number}: {result.summary}")
+
+
+@control.command()
+def lottery_reopen(
+    order: str, reason: Annotated[str, typer.Option()], version: Version = None
+) -> Output:
+    """Correct a result: the order returns to applied."""
+    with open_desk() as desk:
+        return one_order(desk.write(lottery.correct, order, reason=reason, version=version))
+
+
+@control.command()
+def awaiting() -> Output:
+    """List orders that await placement."""
+    with open_desk() as desk:
+        return many_orders(desk.read(lottery.list_awaiting))
+
+
+@control.command()
+def refunds() -> Output:
+    """List orders with a refund still to pay."""
+    with open_desk() as desk:
+        return many_orders(desk.read(lottery.list_refunds))
+
+
+@control.command()
+def overdue() -> Output:
+    """List orders whose deposit is overdue."""
+    with open_desk() as desk:
+        return many_orders(desk.read(lottery.list_overdue))
+
+
+@control.command()
+def calls() -> Output:
+    """List the notices that LINE can't carry."""
+    with open_desk() as desk:
+        found = desk.read(lottery.list_calls)
+    return listing(
+        found,
+        {
+            _("Call"): lambda call: call.notice.id,
+            _("Order"): lambda call: call.notice.order_number,
+            _("Contact"): lambda call: call.order.contact.name,
+            _("Phone"): lambda call: call.order.contact.phone,
+            _("Notice"): lambda call: call.notice.kind.label,
+            _("State"): lambda call: call.notice.standing,
+        },
+    )
+
+
+@control.command()
+def called(call: int, undo: Annotated[bool, typer.Option("--undo")] = False) -> Output:
+    """Tick a call off the list, or put it back."""
+    with open_desk() as desk:
+        notice = desk.write(lottery.mark_called, call, called=not undo)
+    return said(notice, f"{notice.order_number}: {notice.standing}")

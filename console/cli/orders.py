@@ -1,0 +1,260 @@
+"""Commands for orders and their money. ORDER is an order's number or its orderId."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Annotated
+from zoneinfo import ZoneInfo
+
+import typer
+
+from console.cli import lottery_sheets
+from console.cli.output import Output, listing, said, table
+from console.cli.session import Limit, OperationId, open_desk
+from core import lottery, text
+from core.i18n import _
+from core.workspace.settings import read_settings
+
+commands = typer.Typer()
+orders = typer.Typer(help="Book, amend, cancel and find orders, and record their money.")
+commands.add_typer(orders, name="orders")
+orders.add_typer(lottery_sheets.orders)
+
+Version = Annotated[int | None, typer.Option(help="Refuse unless the order is at this version.")]
+Departure = Annotated[str, typer.Option(help="The departure's code.")]
+Backups = Annotated[list[str] | None, typer.Option("--backup", help="Repeat it, best first.")]
+Reference = Annotated[str, typer.Option(help="The bank's reference.")]
+TRAVELLERS = typer.Option("--traveller", metavar="NAME[:ID]", help="Repeat it for each one.")
+
+
+@orders.command()
+def add(
+    number: str,
+    departure: Departure,
+    travellers: Annotated[list[str], TRAVELLERS],
+    backups: Backups = None,
+    contact: Annotated[str, typer.Option(help="By default, the first traveller.")] = "",
+    phone: str = "",
+    line_user: str | None = None,
+    remark: str = "",
+) -> Output:
+    """Book a party. Safe to repeat."""
+    people = [_traveller(each) for each in travellers]
+    reach = lottery.Contact(contact, phone, line_user)
+    booking = lottery.Booking(number, departure, people, backups or (), reach, remark)
+    with open_desk() as desk:
+        return one_order(desk.write(lottery.book, booking))
+
+
+@orders.command()
+def amend(
+    order: str,
+    version: Annotated[int, typer.Option(help="The order's version, as you last saw it.")],
+    travellers: Annotated[list[str] | None, TRAVELLERS] = None,
+    backups: Backups = None,
+    no_backups: Annotated[bool, typer.Option("--no-backups")] = False,
+    contact: str | None = None,
+    phone: str | None = None,
+    line_user: str | None = None,
+    remark: str | None = None,
+) -> Output:
+    """Replace what is given. A traveller already on the order keeps their ID if given none."""
+    with open_desk() as desk:
+        now = desk.read(lottery.get_order, order)
+        reach = lottery.Contact(
+            now.contact.name if contact is None else contact,
+            now.contact.phone if phone is None else phone,
+            now.contact.line_user if line_user is None else line_user,
+        )
+        amended = desk.write(
+            lottery.amend,
+            order,
+            version=version,
+            travellers=list(_keeping_ids(travellers, now)) if travellers else None,
+            backups=backups or ([] if no_backups else None),
+            contact=reach,
+            remark=remark,
+        )
+    return one_order(amended)
+
+
+@orders.command()
+def show(order: str) -> Output:
+    """Show an order with its travellers, money, history and notices."""
+    with open_desk() as desk:
+        page = desk.read(lottery.open_order, order)
+        return Output(page, _page(page, desk.read(read_settings).zone))
+
+
+@orders.command("list")
+def list_orders(departure: str | None = None, limit: Limit = None) -> Output:
+    """List orders, oldest first."""
+    with open_desk() as desk:
+        return many_orders(desk.read(lottery.list_orders, departure, limit=limit))
+
+
+@orders.command()
+def find(words: str, limit: Limit = None) -> Output:
+    """Find orders by number, name, phone number or whole ID number."""
+    with open_desk() as desk:
+        return many_orders(desk.read(lottery.find_orders, words, limit=limit))
+
+
+@orders.command()
+def reveal(order: str) -> Output:
+    """Show an order's whole ID numbers. The audit log records it."""
+    with open_desk() as desk:
+        people = desk.write(lottery.reveal_ids, order)
+    return listing(
+        people,
+        {_("Traveller"): lambda each: each.name, _("ID number"): lambda each: each.id_number},
+    )
+
+
+@orders.command()
+def cancel(order: str, version: Version = None, reason: str = "") -> Output:
+    """Cancel an order, draft its refund and promote the waitlist."""
+    with open_desk() as desk:
+        return one_order(desk.write(lottery.cancel, order, version=version, reason=reason))
+
+
+@orders.command()
+def release(overdue: Annotated[list[str], typer.Argument(metavar="ORDER...")]) -> Output:
+    """Cancel orders whose deposit is overdue."""
+    with open_desk() as desk:
+        return many_orders(desk.write(lottery.release_overdue, overdue))
+
+
+@orders.command()
+def place(order: str, departure: Departure, version: Version = None) -> Output:
+    """Put an order that awaits placement on a departure. Shows the new child order."""
+    with open_desk() as desk:
+        return one_order(desk.write(lottery.place, order, departure=departure, version=version))
+
+
+@orders.command()
+def pay(
+    order: str,
+    amount: Annotated[int, typer.Option(help="Whole NT dollars.")],
+    reference: Reference = "",
+    operation_id: OperationId = None,
+) -> Output:
+    """Record a payment."""
+    once = text.operation_id(operation_id)
+    with open_desk() as desk:
+        paid = desk.write(lottery.pay, order, amount=amount, reference=reference, operation_id=once)
+    return one_order(paid)
+
+
+@orders.command()
+def draft_refund(order: str) -> Output:
+    """Draft a refund of what was paid beyond the price."""
+    with open_desk() as desk:
+        return one_order(desk.write(lottery.draft_refund, order))
+
+
+@orders.command()
+def refund(
+    order: str,
+    amount: Annotated[int | None, typer.Option(help="By default, all that is due.")] = None,
+    fee: Annotated[int, typer.Option(help="The part of the amount that was kept.")] = 0,
+    reference: Reference = "",
+    operation_id: OperationId = None,
+) -> Output:
+    """Mark a refund draft as paid."""
+    with open_desk() as desk:
+        refunded = desk.write(
+            lottery.pay_refund,
+            order,
+            amount=amount,
+            fee=fee,
+            reference=reference,
+            operation_id=text.operation_id(operation_id),
+        )
+    return one_order(refunded)
+
+
+@orders.command()
+def reverse(
+    order: str,
+    entry: Annotated[int, typer.Option(help="Its id in the ledger that `orders show` prints.")],
+    reason: Annotated[str, typer.Option()],
+    operation_id: OperationId = None,
+) -> Output:
+    """Undo a payment or a paid refund that was recorded by mistake."""
+    once = text.operation_id(operation_id)
+    with open_desk() as desk:
+        undone = desk.write(lottery.reverse, order, entry=entry, reason=reason, operation_id=once)
+    return one_order(undone)
+
+
+def one_order(order: lottery.Order) -> Output:
+    return said(order, _headline(order))
+
+
+def many_orders(found: Sequence[lottery.Order]) -> Output:
+    return listing(
+        found,
+        {
+            _("Order"): lambda order: order.order_number,
+            _("Departure"): lambda order: order.departure,
+            _("Contact"): lambda order: order.contact.name,
+            _("Party"): lambda order: order.party_size,
+            _("State"): lambda order: order.standing,
+            _("Backups"): lambda order: " ".join(each.departure for each in order.backups),
+            _("Paid"): lambda order: f"{order.paid:,}",
+            _("Refund due"): lambda order: f"{order.refund_due:,}",
+            _("Version"): lambda order: order.version,
+        },
+    )
+
+
+def _traveller(argument: str) -> lottery.Traveller:
+    name, _colon, id_number = argument.replace("：", ":").partition(":")
+    return lottery.Traveller(name, id_number)
+
+
+def _keeping_ids(arguments: Sequence[str], order: lottery.Order) -> Iterator[lottery.Traveller]:
+    unclaimed = dict(enumerate(each.name for each in order.travellers))
+    for traveller in map(_traveller, arguments):
+        place = next((at for at, name in unclaimed.items() if name == traveller.name.strip()), None)
+        if place is not None:
+            del unclaimed[place]
+        yield replace(traveller, keeps_id_of=place)
+
+
+def _headline(order: lottery.Order) -> str:
+    line = _(
+        "{order_number} on {departure}, party of {party_size}: {standing}. Paid NT${paid:,} of "
+        "NT${price:,}; refund due NT${refund_due:,}. Version {version}."
+    )
+    return line.format(standing=order.standing, **vars(order))
+
+
+def _page(page: lottery.OrderPage, zone: ZoneInfo) -> Iterator[str]:
+    yield _headline(page)
+    yield from filter(None, (page.why_waiting, _joined(*vars(page.contact).values()), page.remark))
+    yield from (f"  {_joined(each.name, each.masked_id)}" for each in page.travellers)
+    for each in page.backups:
+        yield _joined(_("Backup: {departure}").format(departure=each.departure), each.why_skipped)
+    yield ""
+    lines = [(e.at, e.order_number, e.kind.label, e.by, e.reason) for e in page.history]
+    lines += [(e.at, e.order_number, _("Notice"), e.kind.label, e.standing) for e in page.notices]
+    for at, *about in sorted(lines, key=lambda line: line[0]):
+        yield f"{at.astimezone(zone):%Y-%m-%d %H:%M}  {_joined(*about)}"
+    if page.ledger:
+        yield ""
+        yield from table(
+            page.ledger,
+            {
+                _("Entry"): lambda entry: entry.id,
+                _("Date"): lambda entry: entry.at.astimezone(zone).date(),
+                _("Kind"): lambda entry: entry.kind.label,
+                _("Amount"): lambda entry: f"{entry.amount:,}",
+                _("Fee"): lambda entry: entry.fee or None,
+                _("Reference"): lambda entry: entry.note,
+            },
+        )
+
+
+def _joined(*parts: object) -> str:
+    return " · ".join(str(part) for part in parts if part)

@@ -1,0 +1,199 @@
+"""Commands for trips and their departures."""
+
+import datetime
+from dataclasses import replace
+from typing import Annotated
+
+import typer
+
+from console.cli.output import Output, listing, said
+from console.cli.session import open_desk
+from core import lottery
+from core.access import WriteTx
+from core.errors import BadInput
+from core.i18n import _
+from core.lottery import AllocationMode, QuotaWindow
+
+commands = typer.Typer()
+trips = typer.Typer(help="Trips: the waitlist, quota and deposit rules that departures share.")
+departures = typer.Typer(help="The dates of a trip.")
+commands.add_typer(trips, name="trips")
+commands.add_typer(departures, name="departures")
+
+Quota = Annotated[int | None, typer.Option(help="Departures per person in each window.")]
+DepositDays = Annotated[int | None, typer.Option(help="Days to pay, from getting seats.")]
+Reason = Annotated[str, typer.Option(help="For the history. Travellers don't see it.")]
+DAY = typer.Option("--date", help="As 2027-02-14.")
+PER_PERSON = typer.Option(help="Whole NT dollars per person.")
+
+
+@trips.command("add")
+def add_trip(
+    code: str,
+    name: Annotated[str, typer.Option()],
+    waitlist: Annotated[bool, typer.Option(help="Parties that don't fit may wait.")] = False,
+    quota: Quota = None,
+    quota_window: QuotaWindow = QuotaWindow.ANNUAL,
+    deposit_days: DepositDays = None,
+) -> Output:
+    """Add a trip."""
+    trip = lottery.Trip(code, name, waitlist, quota, quota_window, deposit_days)
+    with open_desk() as desk:
+        return _trip(desk.write(lottery.add_trip, trip))
+
+
+@trips.command("set")
+def set_trip(
+    code: str,
+    name: str | None = None,
+    waitlist: bool | None = None,
+    quota: Quota = None,
+    no_quota: Annotated[bool, typer.Option("--no-quota")] = False,
+    quota_window: QuotaWindow | None = None,
+    deposit_days: DepositDays = None,
+    no_deposit_days: Annotated[bool, typer.Option("--no-deposit-days")] = False,
+) -> Output:
+    """Change what is given of a trip."""
+
+    def change(tx: WriteTx) -> lottery.Trip:
+        trip = lottery.get_trip(tx, code)
+        trip = replace(
+            trip,
+            name=trip.name if name is None else name,
+            waitlist=trip.waitlist if waitlist is None else waitlist,
+            quota=quota if no_quota or quota is not None else trip.quota,
+            quota_window=quota_window or trip.quota_window,
+            deposit_days=(
+                deposit_days if no_deposit_days or deposit_days is not None else trip.deposit_days
+            ),
+        )
+        return lottery.update_trip(tx, trip)
+
+    with open_desk() as desk:
+        return _trip(desk.write(change))
+
+
+@trips.command("list")
+def list_trips() -> Output:
+    """List trips."""
+    with open_desk() as desk:
+        found = desk.read(lottery.list_trips)
+    return listing(
+        found,
+        {
+            _("Code"): lambda trip: trip.code,
+            _("Trip"): lambda trip: trip.name,
+            _("Waitlist"): lambda trip: "✓" if trip.waitlist else None,
+            _("Quota"): lambda trip: trip.quota and f"{trip.quota} ({trip.quota_window.label})",
+            _("Days to pay"): lambda trip: trip.deposit_days,
+        },
+    )
+
+
+@departures.command("add")
+def add_departure(
+    code: str,
+    trip: Annotated[str, typer.Option(help="The trip's code.")],
+    day: Annotated[str, DAY],
+    capacity: Annotated[int, typer.Option()],
+    mode: AllocationMode = AllocationMode.FCFS,
+    price: Annotated[int, PER_PERSON] = 0,
+    deposit: Annotated[int, PER_PERSON] = 0,
+) -> Output:
+    """Add a departure."""
+    terms = lottery.Terms(_date(day), capacity, mode, price, deposit)
+    with open_desk() as desk:
+        return _departure(desk.write(lottery.add_departure, code, trip=trip, terms=terms))
+
+
+@departures.command("set")
+def set_departure(
+    code: str,
+    capacity: int | None = None,
+    day: Annotated[str | None, DAY] = None,
+    mode: AllocationMode | None = None,
+    price: Annotated[int | None, PER_PERSON] = None,
+    deposit: Annotated[int | None, PER_PERSON] = None,
+    reprice: Annotated[bool, typer.Option(help="Apply the price to existing orders too.")] = False,
+) -> Output:
+    """Change what is given. More capacity promotes the waitlist."""
+    with open_desk() as desk:
+        changed = desk.write(
+            lottery.update_departure,
+            code,
+            date=None if day is None else _date(day),
+            capacity=capacity,
+            mode=mode,
+            price=price,
+            deposit=deposit,
+            reprice=reprice,
+        )
+    return _departure(changed)
+
+
+@departures.command()
+def show(code: str) -> Output:
+    """Show a departure."""
+    with open_desk() as desk:
+        return _departure(desk.read(lottery.get_departure, code))
+
+
+@departures.command("list")
+def list_departures(trip: str | None = None) -> Output:
+    """List departures by date."""
+    with open_desk() as desk:
+        found = desk.read(lottery.list_departures, trip=trip)
+    return listing(
+        found,
+        {
+            _("Code"): lambda each: each.code,
+            _("Trip"): lambda each: each.trip_name,
+            _("Date"): lambda each: each.date,
+            _("Mode"): lambda each: each.allocation_mode.label,
+            _("State"): lambda each: each.standing,
+            _("Seats"): lambda each: f"{each.booked_count}/{each.capacity}",
+            _("Undecided"): lambda each: each.undecided,
+            _("Waitlist"): lambda each: each.waiting,
+        },
+    )
+
+
+@departures.command()
+def close(code: str) -> Output:
+    """Take no more bookings, failovers or promotions. Results can still be recorded."""
+    with open_desk() as desk:
+        return _departure(desk.write(lottery.close_departure, code))
+
+
+@departures.command()
+def reopen(code: str) -> Output:
+    """Open a departure again, and promote its waitlist."""
+    with open_desk() as desk:
+        return _departure(desk.write(lottery.reopen_departure, code))
+
+
+@departures.command()
+def cancel(code: str, reason: Reason = "") -> Output:
+    """Cancel every order on a departure, with refund drafts and notices. It can't be undone."""
+    with open_desk() as desk:
+        return _departure(desk.write(lottery.cancel_departure, code, reason=reason))
+
+
+def _date(text: str) -> datetime.date:
+    try:
+        return datetime.date.fromisoformat(text)
+    except ValueError:
+        raise BadInput(_("A date looks like 2027-02-14."), field="date") from None
+
+
+def _trip(trip: lottery.Trip) -> Output:
+    return said(trip, _("Trip {code} ({name}) is saved.").format(**vars(trip)))
+
+
+def _departure(departure: lottery.Departure) -> Output:
+    line = _(
+        "{code}: {trip_name} on {date} ({mode}, {standing}). Seats: {booked_count}/{capacity}; "
+        "undecided orders: {undecided}; waitlist: {waiting}."
+    )
+    labels = {"mode": departure.allocation_mode.label, "standing": departure.standing}
+    return said(departure, line.format(**labels, **vars(departure)))
