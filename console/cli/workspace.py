@@ -77,6 +77,17 @@ def disable(module: Module) -> Output:
 
 
 @commands.command()
+def check() -> Output:
+    """Recount seats, money and the outbox against the rules."""
+    from core.workspace.checking import problems
+
+    with open_desk() as desk:
+        found = desk.read(problems)
+    lines = found or [_("Everything adds up.")]
+    return Output({"ok": not found, "problems": found}, lines, exit_code=3 if found else 0)
+
+
+@commands.command()
 def pause() -> Output:
     """Stop sending, claiming, replying, resolving and order changes on every PC."""
     with open_desk() as desk:

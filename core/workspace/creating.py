@@ -32,13 +32,13 @@ def create_workspace(
     admin: str,
     password: str | None = None,
     name: str = "",
-    demo_data: Callable[[WriteTx], None] | None = None,
+    furnish: Callable[[WriteTx], None] | None = None,
+    demo: bool = False,
 ) -> Created:
-    """Only a workspace born with `demo_data` ever holds any, and it is marked for good."""
+    """`furnish` adds first data, as the admin. A `demo` is marked as one for good."""
     admin = required_text(admin, _("Your name"), field="admin")
     name = optional_text(name, _("The organisation's name"), field="name")
     password_hash = None if password is None else people.hash_password(password)
-    demo = demo_data is not None
     uid, key = str(uuid4()), DEMO_KEY if demo else WorkspaceKey.generate()
     keys = Keys(key, uid)
     database = connect(location)
@@ -64,8 +64,8 @@ def create_workspace(
             tx.audit("workspace.create", uid)
             profile = people.Profile(admin, [Role.ADMIN])
             first = people.add_person(tx, profile, password_hash=password_hash)
-            if demo_data:
-                demo_data(WriteTx.start(db, keys, first.id))
+            if furnish:
+                furnish(WriteTx.start(db, keys, first.id))
         on_failure.pop_all()
-    opened = Workspace(uid, Desk(database, keys, None), vault_for(uid, demo=demo))
+    opened = Workspace(uid, Desk(database, keys, None), vault_for(uid, demo=demo), demo)
     return Created(opened, opened.desk.acting_as(first.id), key.recovery_key)

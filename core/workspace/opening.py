@@ -24,6 +24,7 @@ class Workspace:
     uid: str
     desk: Desk  # Acts as the program itself. Signing in gives one that acts as a person.
     vault: Vault
+    demo: bool
 
     def close(self) -> None:
         self.desk.database.close()
@@ -53,7 +54,7 @@ def open_workspace(location: Location, *, recovery_key: str | None = None) -> Wo
             raise NotAllowed(message, code="wrong_key", field="recovery_key")
         keys = _matching_keys(WorkspaceKey.parse(key), uid, check)
         on_failure.pop_all()
-    return Workspace(uid, Desk(database, keys, None), vault)
+    return Workspace(uid, Desk(database, keys, None), vault, demo)
 
 
 def vault_for(uid: str, *, demo: bool) -> Vault:

@@ -30,7 +30,13 @@ def set_lottery_enabled(tx: WriteTx, enabled: bool) -> None:
 
 @exclusive
 def update_settings(
-    tx: WriteTx, *, name: str, time_zone: str, language: str, payment_instructions: str
+    tx: WriteTx,
+    *,
+    name: str,
+    time_zone: str,
+    language: str,
+    payment_instructions: str,
+    lottery_enabled: bool,
 ) -> None:
     tx.require(Permission.ADMINISTER)
     if time_zone != tx.settings.time_zone and time_zone not in available_timezones():
@@ -43,6 +49,7 @@ def update_settings(
         name=optional_text(name, _("The organisation's name"), field="name"),
         time_zone=time_zone,
         language=language,
+        lottery_enabled=lottery_enabled,
         payment_instructions=optional_text(
             payment_instructions,
             _("The payment instructions"),

@@ -76,8 +76,8 @@ class Plan:
                 time_zone="Asia/Taipei",
                 language="en",
                 payment_instructions="Pay into account 000-123.",
+                lottery_enabled=True,
             )
-            admin.write(settings.set_lottery_enabled, True)
             admin.write(people.add_team, "Travel", notify=GROUP)
             admin.write(people.add_team, "Food")
             staff = {"admin": admin.read(people.find_person, "Ada")} | {

@@ -1,0 +1,96 @@
+"""The one list of what can be done. Menus, shortcuts, buttons and the F1 help all read it."""
+
+from collections.abc import Callable
+from enum import Enum
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from core.i18n import N_, _
+
+
+class Group(Enum):
+    DESK = N_("Desk")
+    INBOX = N_("Inbox")
+    LOTTERY = N_("Line control")
+    VIEW = N_("View")
+    PRACTICE = N_("Practice")
+    HELP = N_("Help")
+
+
+class Command(Enum):
+    """A key without Ctrl or Alt works only in a list: in an editor it would be typed text."""
+
+    CHANGE_PASSWORD = Group.DESK, N_("Change my password…"), ""
+    PAUSE = Group.DESK, N_("Pause the workspace"), ""
+    RESUME = Group.DESK, N_("Resume the workspace"), ""
+    LOCK = Group.DESK, N_("Lock or switch person"), "Ctrl+L"
+    SIGN_OUT = Group.DESK, N_("Sign out"), ""
+    QUIT = Group.DESK, N_("Quit"), "Ctrl+Q"
+
+    NEW_INQUIRY = Group.INBOX, N_("New inquiry…"), "Ctrl+N"
+    CLAIM = Group.INBOX, N_("Claim"), "Ctrl+D"
+    CLAIM_NEXT = Group.INBOX, N_("Claim the longest waiting"), "F2"
+    WRITE_REPLY = Group.INBOX, N_("Write a reply"), "Alt+R"
+    WRITE_NOTE = Group.INBOX, N_("Write a note"), "Alt+N"
+    SEND = Group.INBOX, N_("Send"), "Ctrl+Return"
+    HAND_OVER = Group.INBOX, N_("Hand over…"), "Ctrl+H"
+    RELEASE = Group.INBOX, N_("Release"), "Ctrl+U"
+    RESOLVE = Group.INBOX, N_("Resolve"), "Ctrl+E"
+    REOPEN = Group.INBOX, N_("Reopen"), ""
+
+    SEARCH = Group.VIEW, N_("Search"), "Ctrl+F"
+    NEXT_PLACE = Group.VIEW, N_("Next page in the sidebar"), "Ctrl+PgDown"
+    PREVIOUS_PLACE = Group.VIEW, N_("Previous page in the sidebar"), "Ctrl+PgUp"
+    LARGER_TEXT = Group.VIEW, N_("Larger text"), "Ctrl+="
+    SMALLER_TEXT = Group.VIEW, N_("Smaller text"), "Ctrl+-"
+
+    PRACTICE_RECEIVED = Group.PRACTICE, N_("See what the practice LINE received"), ""
+    PRACTICE_INQUIRY = Group.PRACTICE, N_("Have a visitor send an inquiry"), ""
+    PRACTICE_RIVAL = Group.PRACTICE, N_("Have a colleague beat my next claim"), ""
+    PRACTICE_AGAIN = Group.PRACTICE, N_("Start the demo again"), ""
+    PRACTICE_LEAVE = Group.PRACTICE, N_("Leave the demo"), ""
+
+    HELP = Group.HELP, N_("Help and shortcuts"), "F1"
+
+    def __init__(self, group: Group, text: str, keys: str) -> None:
+        self.group, self._text, self.keys = group, text, keys
+
+    @property
+    def label(self) -> str:
+        return _(self._text)
+
+    @property
+    def keys_label(self) -> str:
+        return self.keys.replace("Return", "Enter")
+
+    @property
+    def lists_only(self) -> bool:
+        return len(self.keys) == 1 or self.keys in ("Del", "Space")
+
+    def bind(self, owner: QWidget, run: Callable[[], object]) -> QAction:
+        """The command works, by key and by menu, for as long as `owner` is on screen."""
+        action = QAction(self.label, owner, autoRepeat=False)
+        action.setObjectName(self.name)
+        # The number pad's Enter is a key of its own.
+        action.setShortcuts([QKeySequence(keys) for keys in {self.keys, self.keys_label} if keys])
+        if self.lists_only:
+            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        action.triggered.connect(lambda: run())
+        owner.addAction(action)
+        return action
+
+    def bound_in(self, window: QWidget) -> QAction | None:
+        for action in window.findChildren(QAction, self.name):
+            owner = action.parent()
+            if isinstance(owner, QWidget) and owner.isVisible():
+                return action
+        return None
+
+
+def offer(action: QAction, *, shown: bool = True, unless: str = "") -> None:
+    """Show or hide an action. `unless`, if not empty, is why it can't be used just now."""
+    action.setVisible(shown)
+    action.setEnabled(shown and not unless)
+    action.setStatusTip(unless)

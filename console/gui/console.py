@@ -1,0 +1,156 @@
+"""The running program: which page the window shows, and the order in which things stop."""
+
+import gc
+import logging
+import signal
+import sys
+from collections.abc import Callable
+from functools import partial
+from types import TracebackType
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QApplication, QWidget
+
+from console.gui.entry.set_up import Create, Join, RecoveryKey, Welcome
+from console.gui.entry.sign_in import SignIn
+from console.gui.entry.trouble import Opening, Trouble, Unlock
+from console.gui.kit.forms import Dialog
+from console.gui.preferences import Preferences
+from console.gui.session import Arrival, Session
+from console.gui.shell.desk_view import DeskView
+from console.gui.shell.window import Window
+from console.gui.station import Station
+from console.gui.work import Work, unexpected
+from core.access import Desk
+from core.errors import DeskError
+from core.i18n import _
+from core.workspace import Created, Home, Workspace, open_workspace
+from core.workspace.demo import open_demo
+
+# A busy worker keeps the interpreter for this long each time the GUI thread needs it.
+_SWITCH_SECONDS = 0.0005
+
+log = logging.getLogger(__name__)
+
+
+class Console(QObject):
+    def __init__(self, app: QApplication, home: Home) -> None:
+        super().__init__()
+        self._app, self.home = app, home
+        self.work = Work()
+        self.preferences = Preferences(app, home, self.work)
+        self.window = Window(self.preferences)
+        self.station: Station | None = None
+        self.session: Session | None = None
+        self._build_page: Callable[[], QWidget] = Opening
+        self.preferences.looks_changed.connect(self._build_again)
+
+    def run(self) -> int:
+        sys.setswitchinterval(_SWITCH_SECONDS)
+        sys.excepthook = self._calmly
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, lambda *_details: self._app.exit(0))
+        gc.freeze()
+        self.window.show()
+        try:
+            return self._app.exec()
+        finally:
+            self.close()
+
+    def close(self) -> None:
+        """Timers, then workers, then the database, then windows."""
+        self._leave_workspace()
+        self.work.close()
+        self.window.deleteLater()
+        self._app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def open(self) -> None:
+        """Open the workspace that this PC remembers."""
+        self._leave_workspace()
+        job = self.work.start(lambda: open_workspace(self.home.database()), in_order=True)
+        job.then(self, self.use, self._not_opened)
+
+    def open_demo(self, *, fresh: bool = False) -> None:
+        def opened(demo: tuple[Workspace, Desk]) -> None:
+            self._attach(demo[0])
+            self.arrive(demo[1])
+
+        self._leave_workspace()
+        job = self.work.start(partial(open_demo, self.home, fresh=fresh), in_order=True)
+        job.then(self, opened, lambda error: self._show(partial(Trouble, self, error)))
+
+    def welcome(self) -> None:
+        self._show(partial(Welcome, self))
+
+    def create(self) -> None:
+        self._show(partial(Create, self))
+
+    def join(self) -> None:
+        self._show(partial(Join, self))
+
+    def created(self, made: Created, key_kept: bool) -> None:
+        self._attach(made.workspace)
+        self._show(partial(RecoveryKey, self, made, key_kept))
+
+    def use(self, workspace: Workspace) -> None:
+        self._attach(workspace)
+        self.sign_out()
+
+    def arrive(self, desk: Desk) -> None:
+        assert self.station
+        station = self.station
+
+        def arrived(arrival: Arrival) -> None:
+            self._end_session()
+            self.session = Session(station, arrival)
+            self._show(partial(DeskView, self, self.session))
+
+        self.work.start(partial(Arrival.of, station, desk), in_order=True).then(
+            station, arrived, lambda error: self.sign_out(str(error))
+        )
+
+    def sign_out(self, reason: str = "") -> None:
+        assert self.station
+        self._end_session()
+        self._show(partial(SignIn, self, self.station, reason))
+
+    def _not_opened(self, error: DeskError) -> None:
+        if error.code == "no_workspace" and not self.preferences.get("database"):
+            self.welcome()
+        elif error.code in ("wrong_key", "keyring_unavailable"):
+            self._show(partial(Unlock, self, error))
+        else:
+            self._show(partial(Trouble, self, error))
+
+    def _attach(self, workspace: Workspace) -> None:
+        self._leave_workspace()
+        self.station = Station(workspace, self.home, self.work, self.preferences)
+
+    def _leave_workspace(self) -> None:
+        self._end_session()
+        if self.station:
+            self.station.close()
+        self.station = None
+        self._show(Opening)
+
+    def _end_session(self) -> None:
+        if self.session:
+            self.session.close()
+        self.session = None
+
+    def _show(self, build_page: Callable[[], QWidget]) -> None:
+        self._build_page = build_page
+        self._build_again()
+
+    def _build_again(self) -> None:
+        self.window.show_page(self._build_page())
+
+    def _calmly(
+        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        log.error("Unexpected error", exc_info=(kind, error, trace))
+        if not self.window.findChild(Dialog, "unexpected"):
+            dialog = Dialog(self.window, _("That didn't work"))
+            dialog.setObjectName("unexpected")
+            dialog.form.add_text(str(unexpected(error)))
+            dialog.open()

@@ -1,0 +1,1 @@
+"""The pages before the desk: setting up, opening and signing in."""

@@ -1,0 +1,131 @@
+"""First run: try the demo, create a workspace, or join the office's."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from console.gui.entry.page import Page
+from console.gui.kit.buttons import Button
+from console.gui.kit.inputs import OneOf
+from console.gui.kit.layout import STRETCH, row
+from console.gui.settings.password import NewPassword
+from console.gui.theme import Tone
+from console.gui.work import Job
+from core.errors import BadInput
+from core.i18n import _
+from core.workspace import Created, Workspace
+from core.workspace.setting_up import Office, join, set_up
+
+if TYPE_CHECKING:
+    from console.gui.console import Console
+
+_ADDRESS = "postgresql://user:password@host/name"
+
+
+class Welcome(Page):
+    def __init__(self, console: "Console") -> None:
+        about = _("Take inquiries from LINE and run trip lotteries, with nothing done twice.")
+        super().__init__(console, _("Welcome to Duty Desk"), about)
+        self.demo_button = self.form.add(
+            "demo",
+            "",
+            Button(_("Try the demo"), console.open_demo, "primary"),
+            _("Practise on made-up data. Nothing leaves this PC."),
+        )
+        self.create_button = self.form.add(
+            "create",
+            "",
+            Button(_("Create a workspace"), console.create),
+            _("For your organisation's real work. It takes a minute."),
+        )
+        self.join_button = self.form.add(
+            "join",
+            "",
+            Button(_("Join your office's workspace"), console.join),
+            _("If another PC has already set one up."),
+        )
+        self.setFocusProxy(self.demo_button)
+        self.offer_looks()
+
+
+class Create(Page):
+    def __init__(self, console: "Console") -> None:
+        super().__init__(
+            console, _("Create a workspace"), _("You will be its first admin."), width=520
+        )
+        form = self.form
+        self.name = form.add("name", _("Organisation"), QLineEdit())
+        self.admin = form.add("admin", _("Your name"), QLineEdit())
+        self.password = NewPassword(form, _("Password"))
+        self.lottery = form.add_tick("lottery", _("We run trips with a lottery"), ticked=True)
+        self.shared = form.add(
+            "shared",
+            _("Where to keep the data"),
+            OneOf(
+                {False: _("On this PC"), True: _("In a PostgreSQL database, shared by several PCs")}
+            ),
+        )
+        self.address = form.add(
+            "address", _("Database address"), QLineEdit(placeholderText=_ADDRESS)
+        )
+        form.reveal(self.address, False)
+        self.shared.changed.connect(lambda: form.reveal(self.address, self.shared.value))
+        self.add_link(_("Back"), console.welcome)
+        self.confirm_with(
+            _("Create"), lambda: form.submit(self._start, lambda made: console.created(*made))
+        )
+
+    def _start(self) -> Job[tuple[Created, bool]]:
+        office = Office(
+            name=self.name.text(),
+            admin=self.admin.text(),
+            password=self.password.value,
+            lottery=self.lottery.isChecked(),
+            address=self.address.text() if self.shared.value else None,
+        )
+        return self.console.work.start(partial(set_up, self.console.home, office), in_order=True)
+
+
+class RecoveryKey(Page):
+    def __init__(self, console: "Console", made: Created, key_kept: bool) -> None:
+        about = _(
+            "It unlocks ID numbers and backups, and resets an admin's password. It is shown only "
+            "now, and nothing can replace it. Write it down and keep it away from this PC."
+        )
+        super().__init__(console, _("Keep your recovery key"), about, width=600)
+        self._made = made
+        self.key = self.form.add_text(made.recovery_key, "code")
+        self.key.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.key.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        copy = Button(_("Copy"), lambda: QApplication.clipboard().setText(made.recovery_key))
+        self.form.body.addLayout(row(STRETCH, copy))
+        self.kept = self.form.add_tick("kept", _("I have put the key somewhere safe"))
+        if not key_kept:
+            warning = _("This PC has no keyring, so it will ask for this key at every start.")
+            self.form.banner.say(warning, Tone.WAIT)
+        self.confirm_with(_("Open the desk"), self._go_on)
+
+    def _go_on(self) -> None:
+        if self.kept.isChecked():
+            self.console.arrive(self._made.admin)
+        else:
+            self.form.show_error(BadInput(_("Keep the key, then tick this box."), field="kept"))
+
+
+class Join(Page):
+    def __init__(self, console: "Console") -> None:
+        about = _("Ask the admin who set it up for these.")
+        super().__init__(console, _("Join your office's workspace"), about, width=520)
+        form = self.form
+        self.address = form.add(
+            "address", _("Database address"), QLineEdit(placeholderText=_ADDRESS)
+        )
+        self.key = form.add("recovery_key", _("Recovery key"), QLineEdit())
+        self.add_link(_("Back"), console.welcome)
+        self.confirm_with(_("Join"), lambda: form.submit(self._start, console.use))
+
+    def _start(self) -> Job[Workspace]:
+        joining = partial(join, self.console.home, self.key.text(), self.address.text())
+        return self.console.work.start(joining, in_order=True)

@@ -1,0 +1,77 @@
+"""Signing in, and the way back for an admin who has forgotten their password."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from console.gui.entry.page import Page
+from console.gui.kit.forms import Dialog
+from console.gui.kit.inputs import password_box
+from console.gui.settings.password import NewPassword
+from console.gui.station import Station
+from console.gui.theme import Tone
+from console.gui.work import Job
+from core import people
+from core.access import Desk
+from core.i18n import _, pgettext
+from core.workspace.setting_up import reset_admin_password
+
+if TYPE_CHECKING:
+    from console.gui.console import Console
+
+
+class SignIn(Page):
+    def __init__(self, console: "Console", station: Station, reason: str = "") -> None:
+        super().__init__(console, _("Sign in to Duty Desk"), width=400)
+        self._station = station
+        last_name = str(console.preferences.get("last_name", ""))
+        self.name = self.form.add("name", pgettext("person", "Name"), QLineEdit(last_name))
+        self.password = self.form.add("password", _("Password"), password_box())
+        self.form.banner.say(reason, Tone.WAIT)
+        self.forgot = self.add_link(_("Forgot your password?"), self._forgot)
+        self.confirm_with(_("Sign in"), lambda: self.form.submit(self._start, self._signed_in))
+        self.offer_looks()
+        if last_name:
+            self.setFocusProxy(self.password)
+
+    def _start(self) -> Job[Desk]:
+        desk = self._station.workspace.desk
+        self.password.selectAll()
+        return self._station.work.start(
+            partial(people.sign_in, desk, self.name.text(), self.password.text())
+        )
+
+    def _signed_in(self, desk: Desk) -> None:
+        self.console.preferences.set(last_name=self.name.text().strip())
+        self.console.arrive(desk)
+
+    def _forgot(self) -> None:
+        dialog = ResetPassword(self, self._station, self.name.text())
+        dialog.accepted.connect(self._was_reset)
+        dialog.open()
+
+    def _was_reset(self) -> None:
+        self.form.banner.say(_("The password has been changed."), Tone.GOOD)
+
+
+class ResetPassword(Dialog):
+    def __init__(self, parent: QWidget, station: Station, name: str) -> None:
+        super().__init__(parent, _("Reset a password"))
+        self._station = station
+        self.form.add_text(
+            _(
+                "An admin can give you a new password in Settings. If you are an admin, reset "
+                "your own here with the recovery key."
+            )
+        )
+        self.name = self.form.add("name", _("Admin's name"), QLineEdit(name))
+        self.key = self.form.add("recovery_key", _("Recovery key"), QLineEdit())
+        self.password = NewPassword(self.form, _("New password"))
+        self.confirm_with(_("Reset"), self._start)
+
+    def _start(self) -> Job[None]:
+        typed = self.key.text(), self.name.text(), self.password.value
+        return self._station.work.start(
+            partial(reset_admin_password, self._station.workspace, *typed)
+        )

@@ -1,0 +1,1 @@
+"""The inbox: a list of cards, and the open one beside it."""

@@ -1,0 +1,181 @@
+"""The open card: where it stands, what was said, and what can be done next."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from console.gui.commands import Command, offer
+from console.gui.formats import joined
+from console.gui.inbox import files
+from console.gui.inbox.composer import Composer
+from console.gui.inbox.dialogs import HandOver, Resolve
+from console.gui.inbox.steps import Steps
+from console.gui.inbox.timeline import Timeline
+from console.gui.kit.buttons import CommandButton
+from console.gui.kit.files import ask_to_save
+from console.gui.kit.labels import Banner, Empty
+from console.gui.kit.layout import column
+from console.gui.kit.screen import Header
+from console.gui.session import Session
+from console.gui.theme import Tone
+from console.gui.watch import Watch
+from core import inbox
+from core.access import Permission
+from core.errors import DeskError, NotAllowed
+from core.i18n import _
+from core.inbox.choices import colleagues
+
+
+class CardView(QStackedWidget):
+    """Every action sends the version that is on screen, so an out-of-date click is refused."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.request_id: str | None = None
+        self.card: inbox.OpenCard | None = None
+        self._pictures: dict[int, QImage] = {}
+        self._moving = False
+        self._watch: Watch[inbox.OpenCard] = Watch(session, self, self._show, self._lost)
+
+        self._page = page = QWidget()
+        runs: dict[Command, Callable[[], None]] = {
+            Command.HAND_OVER: self._hand_over,
+            Command.RELEASE: partial(self._move, inbox.release),
+            Command.REOPEN: partial(self._move, inbox.reopen),
+            Command.CLAIM: partial(self._move, inbox.claim),
+            Command.RESOLVE: self._resolve,
+        }
+        self._actions = {command: command.bind(page, run) for command, run in runs.items()}
+        primary = (Command.CLAIM, Command.RESOLVE)
+        self.buttons = {
+            command: CommandButton(action, "primary" if command in primary else "")
+            for command, action in self._actions.items()
+        }
+        self.steps, self.banner = Steps(), Banner(closable=True)
+        self.header = Header("", "", *self.buttons.values(), below=column(self.steps, self.banner))
+        self.timeline, self.composer = Timeline(), Composer(session)
+        page.setLayout(column(self.header, (self.timeline, 1), self.composer, spacing=0))
+        self._empty = Empty(_("Choose an inquiry from the list."))
+        self.addWidget(self._empty)
+        self.addWidget(page)
+        self.composer.refused.connect(self.banner.show_error)
+        self.timeline.file_wanted.connect(self._save_file)
+        session.overview_changed.connect(self._offer_actions)
+
+    def open(self, request_id: str | None) -> None:
+        if request_id == self.request_id:
+            return
+        self.request_id = request_id
+        self.banner.clear()
+        if request_id:
+            self._watch.read(inbox.open_card, request_id)
+        else:
+            self._watch.follow(None)
+            self.card = None
+            self.setCurrentWidget(self._empty)
+
+    def _show(self, card: inbox.OpenCard) -> None:
+        self.card, session = card, self._session
+        self.header.title.setText(f"{card.category}  {card.request_id}")
+        self.header.about.setText(joined(card.team, _("From LINE") if card.on_line else card.owner))
+        self.steps.show_card(card, session.now)
+        self.composer.show_card(card)
+        self._offer_actions()
+        self.setCurrentWidget(self._page)
+        self._show_timeline({})
+        if unseen := [
+            e for e in card.entries if files.is_picture(e) and e.id not in self._pictures
+        ]:
+            session.run(partial(files.thumbnails, session.desk, unseen)).then(
+                self, self._show_timeline, None
+            )
+        self._mark_read()
+
+    def _show_timeline(self, more: dict[int, QImage]) -> None:
+        if card := self.card:
+            known = self._pictures | more
+            self._pictures = {e.id: known[e.id] for e in card.entries if e.id in known}
+            self.timeline.show_entries(card.entries, self._pictures, self._session.now)
+
+    def _mark_read(self) -> None:
+        card = self.card
+        if (
+            card
+            and card.unread
+            and card.holder_id == self._session.actor.id
+            and self.isActiveWindow()
+        ):
+            self._session.write(inbox.mark_read, card.request_id, seen_through=card.entries[-1].id)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() is QEvent.Type.ActivationChange and self.isVisible():
+            self._mark_read()
+        super().changeEvent(event)
+
+    def _lost(self, error: DeskError) -> None:
+        if isinstance(error, NotAllowed):  # What a person may no longer see leaves the screen.
+            self.open(None)
+        self._session.report(error)
+
+    def _offer_actions(self) -> None:
+        card, actor = self.card, self._session.actor
+        if not card:
+            return
+        held = card.state is inbox.State.CLAIMED
+        mine, coordinates = held and card.holder_id == actor.id, actor.may(Permission.COORDINATE)
+        shown = {
+            Command.CLAIM: card.waiting,
+            Command.HAND_OVER: mine or (coordinates and not card.outcome),
+            Command.RELEASE: mine or (coordinates and held),
+            Command.RESOLVE: mine,
+            Command.REOPEN: coordinates and bool(card.outcome),
+        }
+        for command, action in self._actions.items():
+            offer(action, shown=shown[command], unless=self._session.obstacle)
+
+    def _move(self, use_case: Callable[..., inbox.Card]) -> None:
+        if self.card and not self._moving:  # The second half of a double click does nothing.
+            self._moving = True
+            self.banner.clear()
+            job = self._session.write(
+                use_case, self.card.request_id, version=self.card.claim_version
+            )
+            job.then(self, self._moved, self._not_moved)
+
+    def _moved(self, card: inbox.Card) -> None:
+        self._moving = False
+        if card.request_id == self.request_id and not card.waiting:
+            self.composer.write()
+
+    def _not_moved(self, error: DeskError) -> None:
+        self._moving = False
+        self.banner.show_error(error)
+
+    def _hand_over(self) -> None:
+        if card := self.card:
+            self._session.read(colleagues, card.request_id).then(
+                self,
+                lambda names: HandOver(self, self._session, card, names).open(),
+                self.banner.show_error,
+            )
+
+    def _resolve(self) -> None:
+        if card := self.card:
+            unsent = self.composer.has_unsent_reply(card)
+            Resolve(self, self._session, card, unsent_reply=unsent).open()
+
+    def _save_file(self, entry_id: int) -> None:
+        def save(path: Path) -> None:
+            saved = _("Saved as {path}.").format(path=path)
+            self._session.run(partial(files.save, self._session.desk, entry_id, path)).then(
+                self, lambda _none: self.banner.say(saved, Tone.GOOD), self.banner.show_error
+            )
+
+        for entry in self.card.entries if self.card else ():
+            if entry.id == entry_id and entry.attachment:
+                ask_to_save(self, _("Save the file"), files.safe_name(entry.attachment), [], save)

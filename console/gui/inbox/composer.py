@@ -1,0 +1,150 @@
+"""Where replies and notes are typed. Each card has its own draft of each, and they never mix."""
+
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtGui import QTextCursor
+from PySide6.QtWidgets import QApplication, QFrame, QTabBar
+
+from console.gui.commands import Command, offer
+from console.gui.kit.buttons import CommandButton
+from console.gui.kit.inputs import Editor
+from console.gui.kit.labels import OneLine
+from console.gui.kit.layout import STRETCH, column, restyle, row
+from console.gui.session import Session
+from core import inbox
+from core.errors import DeskError
+from core.i18n import _
+from core.inbox import Card, Kind
+from core.text import operation_id
+
+_KINDS = (Kind.REPLY, Kind.NOTE)
+
+
+class Composer(QFrame):
+    refused = Signal(DeskError)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setProperty("role", "footer")
+        self._session = session
+        self._card: Card | None = None
+        self._key = ""  # Of the draft that is in the editor.
+        self._saving: set[str] = set()
+
+        self.tabs = QTabBar(expanding=False)
+        self.tabs.setAccessibleName(_("Reply or note"))
+        self.tabs.addTab(_("Reply to the visitor"))
+        self.tabs.addTab(_("Internal note"))
+        self.editor = Editor(lines=3)
+        self.hint = OneLine(role="small")
+        self._send = Command.SEND.bind(self, self.send)
+        self.send_button = CommandButton(self._send, "primary")
+        Command.WRITE_REPLY.bind(self, partial(self.write, Kind.REPLY))
+        Command.WRITE_NOTE.bind(self, partial(self.write, Kind.NOTE))
+        self.tabs.currentChanged.connect(self._load)
+        self.tabs.tabBarClicked.connect(lambda: self.editor.setFocus())
+        self.editor.textChanged.connect(self._keep)
+        foot = row((self.hint, 1), self.send_button)
+        self.setLayout(
+            column(row(self.tabs, STRETCH), self.editor, foot, spacing=6, margins=(20, 6, 20, 12))
+        )
+
+    @property
+    def kind(self) -> Kind:
+        return _KINDS[self.tabs.currentIndex()]
+
+    def has_unsent_reply(self, card: Card) -> bool:
+        return bool(self._session.drafts.get(_draft_key(card, Kind.REPLY)))
+
+    def show_card(self, card: Card) -> None:
+        another = self._card is None or self._card.id != card.id
+        self._card = card
+        if another:
+            only_a_note = self._session.drafts.get(_draft_key(card, Kind.NOTE))
+            wants_note = not card.on_line or (only_a_note and not self.has_unsent_reply(card))
+            with QSignalBlocker(self.tabs):
+                self.tabs.setCurrentIndex(_KINDS.index(Kind.NOTE if wants_note else Kind.REPLY))
+            self._load()
+        self._update()
+
+    def write(self, kind: Kind | None = None) -> None:
+        self.tabs.setCurrentIndex(_KINDS.index(kind or self.kind))
+        self.editor.setFocus()
+
+    def send(self) -> None:
+        draft = self._session.drafts.get(self._key)
+        if self.editor.composing or not (self._card and draft):
+            return
+        use_case = inbox.reply if self.kind is Kind.REPLY else inbox.add_note
+        job = self._session.write(
+            use_case, self._card.request_id, draft["text"], operation_id=draft["operation"]
+        )
+        self._saving.add(self._key)
+        job.then(self, partial(self._saved, self._key), partial(self._not_saved, self._key))
+        self.editor.setFocus()
+        self._update()
+
+    def _saved(self, key: str, _entry: inbox.Entry) -> None:
+        self._saving.discard(key)
+        self._session.drafts.set(key, None)
+        if key == self._key:
+            self.editor.clear()
+        self._update()
+
+    def _not_saved(self, key: str, error: DeskError) -> None:
+        self._saving.discard(key)
+        self._update()
+        self.refused.emit(error)
+
+    def _load(self) -> None:
+        if not self._card:
+            return
+        if self.editor.composing:
+            QApplication.inputMethod().commit()  # Into the draft that it was typed for.
+        self._key = _draft_key(self._card, self.kind)
+        draft = self._session.drafts.get(self._key)
+        with QSignalBlocker(self.editor):
+            self.editor.setPlainText(draft["text"] if draft else "")
+        self.editor.moveCursor(QTextCursor.MoveOperation.End)
+        self._update()
+
+    def _keep(self) -> None:
+        text, draft = self.editor.text(), self._session.drafts.get(self._key)
+        if text != (draft["text"] if draft else ""):
+            # The id stays with the text, so sending again after a lost answer sends it once.
+            draft = {"text": text, "operation": operation_id()} if text.strip() else None
+            self._session.drafts.set(self._key, draft)
+            self._update()
+
+    def _update(self) -> None:
+        is_note, saving = self.kind is Kind.NOTE, self._key in self._saving
+        obstacle = _("Saving…") if saving else "" if is_note else self._why_no_reply()
+        self._send.setText(_("Save note") if is_note else _("Send"))
+        offer(self._send, unless=obstacle)
+        drafted = _("Draft kept on this PC") if self._session.drafts.get(self._key) else ""
+        self.hint.setText(obstacle or drafted)
+        self.editor.setReadOnly(saving)
+        self.editor.setAccessibleName(self.tabs.tabText(self.tabs.currentIndex()))
+        self.editor.setPlaceholderText(
+            _("Only your colleagues see notes.") if is_note else _("The visitor gets this on LINE.")
+        )
+        restyle(self.editor, role="note" if is_note else "")
+
+    def _why_no_reply(self) -> str:
+        card = self._card
+        if not (card and card.on_line):
+            return _("This visitor is not on LINE, so a reply can't reach them. Add a note.")
+        if card.outcome:
+            return _("This inquiry is resolved. A coordinator can reopen it.")
+        if card.waiting:
+            return _("Claim this inquiry first.")
+        if card.holder_id != self._session.actor.id:
+            return _("Only {name} can do that while they hold this inquiry.").format(
+                name=card.claimed_by
+            )
+        return ""
+
+
+def _draft_key(card: Card, kind: Kind) -> str:
+    return f"{kind}:{card.id}"

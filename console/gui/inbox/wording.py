@@ -1,0 +1,63 @@
+"""How a card and its history are put into words. Each says only what is known."""
+
+from datetime import datetime, timedelta
+
+from console.gui import formats
+from console.gui.kit.cells import Cell, pill, small
+from console.gui.kit.tiles import Tile
+from console.gui.theme import Tone
+from core.i18n import _
+from core.inbox import Card, Entry, Kind, Outcome, State
+from core.outbox import Status
+
+LONG_WAIT = timedelta(hours=1)
+
+TROUBLE = (Status.UNKNOWN, Status.UNCONFIRMED, Status.FAILED)
+
+
+def tile(card: Card, me: int | None, now: datetime) -> Tile:
+    return Tile(card.category, _age(card, now), card.text, _standing(card, me), card.request_id)
+
+
+def event(entry: Entry) -> str:
+    """An entry that is something done, rather than something said."""
+    if entry.kind is Kind.RESOLVED:
+        sentence = _("{name} resolved it: {outcome}")
+        return sentence.format(name=entry.author, outcome=Outcome(entry.text).label)
+    sentence = {
+        Kind.CLAIMED: _("{name} claimed this inquiry"),
+        Kind.RELEASED: _("{name} put it back in the queue"),
+        Kind.HANDED_OVER: _("{name} handed it to {receiver}"),
+        Kind.REOPENED: _("{name} reopened it"),
+        Kind.BLOCKED: _("The visitor blocked this account, so replies will not reach them"),
+        Kind.UNBLOCKED: _("The visitor unblocked this account"),
+    }[entry.kind]
+    return sentence.format(name=entry.author or _("Duty Desk"), receiver=entry.handed_to)
+
+
+def _standing(card: Card, me: int | None) -> Cell:
+    if card.outcome:
+        return pill(formats.joined(_("✓ Resolved"), card.outcome.label))
+    if card.state is State.CLAIMED and card.holder_id != me:
+        return pill(_("With {name}").format(name=card.claimed_by))
+    if card.state is State.CLAIMED:
+        return pill(_("● Mine · new message") if card.unread else _("Mine"), Tone.INFO)
+    if card.notification is Status.FAILED:
+        return pill(_("Notification failed · unclaimed"), Tone.BAD)
+    if card.notification in TROUBLE:
+        return pill(_("Notification uncertain · unclaimed"), Tone.BAD)
+    accepted = card.state is State.NOTIFIED
+    return pill(_("LINE accepted · unclaimed") if accepted else _("Created · unclaimed"), Tone.WAIT)
+
+
+def _age(card: Card, now: datetime) -> Cell:
+    if card.state is State.RESOLVED:
+        return small(formats.moment(card.updated_at, now))
+    waited = now - card.created_at
+    if waited < timedelta(minutes=1):
+        return small(_("Just now"))
+    text = (_("Waited {time}") if card.waiting else _("{time} ago")).format(
+        time=formats.duration(waited)
+    )
+    overdue = card.waiting and waited >= LONG_WAIT
+    return Cell(text, Tone.BAD, bold=True, small=True) if overdue else small(text)

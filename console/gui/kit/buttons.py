@@ -1,0 +1,66 @@
+"""Buttons. One that stands for a command shows its shortcut and follows its state."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QFontMetrics, QPaintEvent
+from PySide6.QtWidgets import QPushButton, QStyle, QStyleOptionButton, QStylePainter
+
+from console.gui import theme
+from console.gui.commands import Command
+from console.gui.kit.labels import literal, tooltip
+
+_GAP, _PADDING = 6, 14
+
+
+class Button(QPushButton):
+    """`role` is primary, danger or link."""
+
+    def __init__(self, text: str, run: Callable[[], object] | None = None, role: str = "") -> None:
+        super().__init__(literal(text), autoDefault=True)  # So that Enter presses it, too.
+        self.setProperty("role", role)
+        if run:
+            self.clicked.connect(lambda: run())
+
+
+class CommandButton(Button):
+    def __init__(self, action: QAction, role: str = "") -> None:
+        super().__init__(action.text(), action.trigger, role)
+        self._action = action
+        self._keys = Command[action.objectName()].keys_label
+        action.changed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        self.setText(self._action.text())
+        self.setEnabled(self._action.isEnabled())
+        self.setToolTip(tooltip(self._action.statusTip()))
+        if self.parent() or not self._action.isVisible():  # Shown with no parent, it is a window.
+            self.setVisible(self._action.isVisible())
+
+    def sizeHint(self) -> QSize:
+        return super().sizeHint() + QSize(self._keys_width(), 0)
+
+    def minimumSizeHint(self) -> QSize:
+        return super().sizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._keys or self.width() < self.sizeHint().width():
+            super().paintEvent(event)
+            return
+        option = QStyleOptionButton()
+        self.initStyleOption(option)
+        painter = QStylePainter(self)
+        with painter:
+            painter.drawControl(QStyle.ControlElement.CE_PushButtonBevel, option)
+            option.rect = self.rect().adjusted(0, 0, -self._keys_width(), 0)
+            painter.drawControl(QStyle.ControlElement.CE_PushButtonLabel, option)
+            ink = "on_accent" if self.property("role") == "primary" else "muted"
+            painter.setPen(theme.colour(ink if self.isEnabled() else "faint"))
+            painter.setFont(theme.font(small=True))
+            right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+            painter.drawText(self.rect().adjusted(0, 1, -_PADDING, 0), right, self._keys)
+
+    def _keys_width(self) -> int:
+        width = QFontMetrics(theme.font(small=True)).horizontalAdvance(self._keys)
+        return width and width + _GAP

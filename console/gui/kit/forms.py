@@ -1,0 +1,162 @@
+"""Forms. A refusal appears beside the field at fault, and what was typed stays."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QCheckBox, QDialog, QProgressBar, QWidget
+
+from console.gui.kit.buttons import Button
+from console.gui.kit.labels import Banner, Label
+from console.gui.kit.layout import STRETCH, column, row, scrolling
+from console.gui.theme import px
+from console.gui.work import Job
+from core.errors import DeskError
+from core.i18n import _
+
+T = TypeVar("T")
+W = TypeVar("W", bound=QWidget)
+
+
+class Form(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.banner = Banner()
+        self.fields: dict[str, QWidget] = {}
+        self.busy = False
+        self._errors: dict[str, Label] = {}
+        self._rows: dict[QWidget, QWidget] = {}
+        self._progress = QProgressBar(maximum=0, textVisible=False)
+        self._progress.hide()
+        self.body = column(spacing=12)
+        self.setLayout(column(self.body, self.banner, self._progress, spacing=12))
+
+    def add(self, field: str, label: str, widget: W, hint: str = "") -> W:
+        """`field` is the name that the core gives in `DeskError.field`."""
+        self.fields[field] = widget
+        error = self._errors[field] = Label(role="error", wrap=True)
+        error.hide()
+        parts: list[QWidget] = [widget, error]
+        if hint:
+            parts.append(Label(hint, "small", wrap=True))
+            widget.setAccessibleDescription(hint)
+        if label:
+            parts.insert(0, Label(label, wrap=True))
+            widget.setAccessibleName(label)
+        holder = self._rows[widget] = QWidget()
+        holder.setLayout(column(*parts, spacing=3))
+        self.body.addWidget(holder)
+        return widget
+
+    def add_tick(self, field: str, label: str, ticked: bool = False, hint: str = "") -> QCheckBox:
+        box = QCheckBox(label)
+        box.setChecked(ticked)
+        return self.add(field, "", box, hint)
+
+    def add_text(self, text: str, role: str = "") -> Label:
+        label = Label(text, role, wrap=True)
+        self.body.addWidget(label)
+        return label
+
+    def reveal(self, widget: QWidget, shown: bool) -> None:
+        """Show or hide a field with its label and hint."""
+        self._rows[widget].setVisible(shown)
+
+    def submit(self, start: Callable[[], Job[T]], done: Callable[[T], object]) -> None:
+        """`start` reads the fields and begins the work. It may raise a DeskError of its own."""
+        if self.busy:
+            return
+        QApplication.inputMethod().commit()
+        self.banner.clear()
+        for label in self._errors.values():
+            label.hide()
+        try:
+            job = start()
+        except DeskError as error:
+            self.show_error(error)
+            return
+        self._set_busy(True)
+        job.then(self, lambda _value: self._set_busy(False), lambda _error: self._set_busy(False))
+        job.then(self, done, self.show_error)
+
+    def show_error(self, error: DeskError) -> None:
+        widget = self.fields.get(error.field)
+        if widget and widget.isVisibleTo(self) and not error.problems:
+            self._errors[error.field].setText(error.summary)
+            self._errors[error.field].show()
+            widget.setFocus()
+        else:
+            self.banner.show_error(error)
+
+    @property
+    def error_text(self) -> str:
+        shown = [label.text() for label in self._errors.values() if not label.isHidden()]
+        return "\n".join(shown) or self.banner.text
+
+    def _set_busy(self, busy: bool) -> None:
+        self.busy = busy
+        self._progress.setVisible(busy)
+
+
+class Dialog(QDialog):
+    """A title, a form and buttons. It never blocks the event loop: show it with `open`."""
+
+    def __init__(self, parent: QWidget, title: str, *, width: int = 460) -> None:
+        super().__init__(parent.window())
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._width = px(width)
+        self.form = Form()
+        self.close_button = Button(_("Close"), self.reject)
+        self.buttons = row(STRETCH, self.close_button, margins=(24, 8, 24, 20))
+        self._content = QWidget()
+        heading = Label(title, "title", wrap=True)
+        self._content.setLayout(
+            column(heading, self.form, STRETCH, spacing=12, margins=(24, 20, 24, 8))
+        )
+        self._content.installEventFilter(self)
+        self.setLayout(column((scrolling(self._content), 1), self.buttons, spacing=0))
+
+    def confirm_with(
+        self,
+        label: str,
+        start: Callable[[], Job[T]],
+        done: Callable[[T], object] | None = None,
+        *,
+        role: str = "primary",
+    ) -> Button:
+        """Add the button that does the job. The dialog closes only if the job succeeds."""
+
+        def succeeded(value: T) -> None:
+            self.accept()
+            if done:
+                done(value)
+
+        self.confirm_button = Button(label, lambda: self.form.submit(start, succeeded), role)
+        self.close_button.setText(_("Cancel"))
+        self.buttons.addWidget(self.confirm_button)
+        (self.close_button if role == "danger" else self.confirm_button).setDefault(True)
+        QShortcut(QKeySequence("Ctrl+Return"), self, self.confirm_button.click)
+        return self.confirm_button
+
+    def open(self) -> None:
+        super().open()
+        usable = (each for each in self.form.fields.values() if each.isEnabled())
+        default = (each for each in self.findChildren(Button) if each.isDefault())
+        (next(usable, None) or next(default, self.close_button)).setFocus()
+
+    def reject(self) -> None:
+        if not self.form.busy:  # The person must learn how it ended.
+            super().reject()
+
+    def sizeHint(self) -> QSize:
+        """As tall as its content, and scrolling only where the screen is too short."""
+        width = max(self._width, self._content.minimumSizeHint().width())
+        content = self._content.heightForWidth(width) + self.buttons.sizeHint().height()
+        return QSize(width, min(content + 2, self.screen().availableGeometry().height() - 60))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.LayoutRequest and self.isVisible():
+            self.resize(self.size().expandedTo(self.sizeHint()))
+        return super().eventFilter(watched, event)

@@ -1,0 +1,1 @@
+"""What only the demo has: ways to play the visitor, a colleague and LINE."""

@@ -1,0 +1,41 @@
+"""The Practice menu."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+
+from console.gui.commands import Command
+from console.gui.practice.received import ReceivedMessages
+from console.gui.session import Session
+from console.gui.theme import Tone
+from core import inbox
+from core.i18n import _
+from core.workspace.demo import acting
+
+if TYPE_CHECKING:
+    from console.gui.console import Console
+    from console.gui.shell.desk_view import DeskView
+
+
+class PracticeMenu(QObject):
+    def __init__(self, view: "DeskView", console: "Console", session: Session) -> None:
+        super().__init__(view)
+        self._view, self._session = view, session
+        Command.PRACTICE_RECEIVED.bind(view, lambda: ReceivedMessages(view, session).open())
+        Command.PRACTICE_INQUIRY.bind(view, self._send_inquiry)
+        Command.PRACTICE_RIVAL.bind(view, self._arm_rival)
+        Command.PRACTICE_AGAIN.bind(view, partial(console.open_demo, fresh=True))
+        Command.PRACTICE_LEAVE.bind(view, console.open)
+
+    def _send_inquiry(self) -> None:
+        def show(card: inbox.Card) -> None:
+            self._session.visited.emit(inbox.View.WAITING, card.request_id)
+
+        self._session.write(acting.send_inquiry).then(self, show, self._session.report)
+
+    def _arm_rival(self) -> None:
+        self._session.desk = acting.with_a_rival(self._session.desk)
+        self._session.visited.emit(inbox.View.WAITING, None)
+        hint = _("Now claim an inquiry. A colleague will get there a moment before you.")
+        self._view.banner.say(hint, Tone.INFO)

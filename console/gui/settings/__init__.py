@@ -1,0 +1,1 @@
+"""Settings: this PC for everyone; people, teams, LINE and the workspace for admins."""

@@ -1,0 +1,132 @@
+"""Who works here, and what they may do."""
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from console.gui.formats import joined
+from console.gui.kit.cells import Cell, pill
+from console.gui.kit.forms import Dialog
+from console.gui.kit.inputs import Ticks
+from console.gui.kit.listing import Listing
+from console.gui.kit.table import Column, Table
+from console.gui.session import Session
+from console.gui.settings.password import NewPassword
+from console.gui.theme import Tone
+from console.gui.work import Job
+from core import people
+from core.access import Role
+from core.access.teams import Team, list_teams
+from core.errors import BadInput
+from core.i18n import _, pgettext
+from core.people import Person
+
+
+class People(Listing[Person]):
+    def __init__(self, session: Session) -> None:
+        columns: list[Column[Person]] = [
+            Column(pgettext("person", "Name"), lambda person: person.name, 170),
+            Column(_("Roles"), lambda person: joined(*(role.label for role in person.roles))),
+            Column(_("Teams"), lambda person: joined(*person.teams)),
+            Column("LINE", lambda person: _("Linked") if person.line_user else "—", 100),
+            Column(_("Status"), _status, 150),
+        ]
+        about = _("A disabled person's open inquiries return to the queue.")
+        super().__init__(session, about, Table(_("People"), columns, lambda person: person.id))
+        self.edit_button = self.add_row_button(_("Edit…"), self._edit)
+        self.password_button = self.add_row_button(
+            _("Set password…"), lambda person: SetPassword(self, session, person.name).open()
+        )
+        self.disable_button = self.add_row_button(
+            _("Disable"),
+            lambda person: self.attend(session.write(people.disable_person, person.name)),
+            lambda person: not person.disabled,
+        )
+        self.enable_button = self.add_row_button(
+            _("Enable"),
+            lambda person: self.attend(session.write(people.enable_person, person.name)),
+            lambda person: person.disabled,
+        )
+        self.new_button = self.add_button(_("Add a person…"), lambda: self._edit(None))
+        self.watch.read(people.list_people)
+
+    def _edit(self, person: Person | None) -> None:
+        self.session.read(list_teams).then(
+            self,
+            lambda teams: PersonForm(self, self.session, teams, person).open(),
+            self.banner.show_error,
+        )
+
+
+def _status(person: Person) -> Cell:
+    if person.disabled:
+        return pill(_("Disabled"))
+    return (
+        pill(_("Active"), Tone.GOOD) if person.has_password else pill(_("No password"), Tone.WAIT)
+    )
+
+
+class PersonForm(Dialog):
+    def __init__(
+        self, parent: QWidget, session: Session, teams: list[Team], person: Person | None
+    ) -> None:
+        super().__init__(parent, _("Edit a person") if person else _("Add a person"), width=560)
+        self._session, self._person = session, person
+        form, names = self.form, [team.name for team in teams]
+        self.name = form.add(
+            "name", pgettext("person", "Name"), QLineEdit(person.name if person else "")
+        )
+        roles = Ticks(_role_lines(), person.roles if person else [Role.VOLUNTEER])
+        self.roles = form.add("roles", _("Roles"), roles)
+        joined_teams = person.teams if person else names if len(names) == 1 else ()
+        self.teams = form.add(
+            "team", _("Teams"), Ticks({name: name for name in names}, joined_teams, across=3)
+        )
+        line_user = QLineEdit(person.line_user or "" if person else "")
+        self.line_user = form.add("line_user", _("LINE user id (optional)"), line_user)
+        self.password = None if person else NewPassword(form, _("Password"))
+        self.confirm_with(_("Save"), self._start)
+
+    def _start(self) -> Job[Person]:
+        roles, teams = self.roles.values, self.teams.values
+        if roles == [Role.VOLUNTEER] and not teams:
+            raise BadInput(
+                _("A volunteer sees only their teams' inquiries. Tick one."), field="team"
+            )
+        profile = people.Profile(self.name.text(), roles, teams, self.line_user.text())
+        if self._person:
+            return self._session.write(people.update_person, self._person.name, profile)
+        assert self.password
+        desk, password = self._session.desk, self.password.value
+
+        def add() -> Person:
+            needs_none = roles == [Role.INTAKE] and not password  # A bot has only a token.
+            password_hash = None if needs_none else people.hash_password(password)
+            return desk.write(people.add_person, profile, password_hash=password_hash)
+
+        return self._session.run(add)
+
+
+def _role_lines() -> dict[Role, str]:
+    duties = {
+        Role.VOLUNTEER: _("works their own teams' inquiries"),
+        Role.COORDINATOR: _("every team; reassigns, pauses, sees reports"),
+        Role.LINE_CONTROL: _("trips, orders, results and money"),
+        Role.INTAKE: _("a program that registers inquiries"),
+        Role.ADMIN: _("everything, including people and settings"),
+    }
+    return {
+        role: _("{role}: {duties}").format(role=role.label, duties=duties[role]) for role in Role
+    }
+
+
+class SetPassword(Dialog):
+    def __init__(self, parent: QWidget, session: Session, name: str) -> None:
+        super().__init__(parent, _("Set a password for {name}").format(name=name), width=400)
+        self.password = NewPassword(self.form, _("New password"))
+
+        def start() -> Job[None]:
+            desk, password = session.desk, self.password.value
+            return session.run(
+                lambda: desk.write(people.set_password, name, people.hash_password(password))
+            )
+
+        self.confirm_with(_("Save"), start)

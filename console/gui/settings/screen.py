@@ -1,0 +1,59 @@
+"""The settings screen: one tab for each thing that this person may set."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from console.gui.kit.forms import Form
+from console.gui.kit.labels import Label
+from console.gui.kit.layout import STRETCH, column, panel, row, scrolling
+from console.gui.kit.screen import Screen
+from console.gui.session import Session
+from console.gui.settings.people import People
+from console.gui.settings.teams import Teams
+from console.gui.settings.this_pc import ThisPc
+from console.gui.settings.tokens import Tokens
+from console.gui.settings.workspace import WorkspaceSettings
+from console.gui.theme import px
+from core.access import Permission
+from core.i18n import N_, _
+
+# By the key that `visited` can ask for: the title, the tab, and what it takes to see it.
+TABS: dict[str, tuple[str, Callable[[Session], QWidget], Permission | None]] = {
+    "pc": (N_("This PC"), ThisPc, None),
+    "people": (N_("People"), People, Permission.ADMINISTER),
+    "teams": (N_("Teams"), Teams, Permission.ADMINISTER),
+    "workspace": (N_("Workspace"), WorkspaceSettings, Permission.ADMINISTER),
+    "tokens": (N_("Scripts"), Tokens, Permission.ADMINISTER),
+}
+
+
+class SettingsScreen(Screen):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._tabs = QTabWidget()
+        self._tabs.tabBar().setAccessibleName(_("Settings"))
+        self.pages: dict[str, QWidget] = {}
+        for key, (title, build, _needs) in TABS.items():
+            page = self.pages[key] = build(session)
+            self._tabs.addTab(_framed(page), _(title))
+        self.setLayout(column(Label(_("Settings"), "title"), self._tabs, margins=(20, 14, 20, 0)))
+        self.setFocusProxy(self._tabs)
+        session.overview_changed.connect(self._offer_tabs)
+        self._offer_tabs()
+
+    def enter(self, place: str, target: object = None) -> None:
+        if isinstance(target, str):
+            self._tabs.setCurrentIndex(list(TABS).index(target))
+
+    def _offer_tabs(self) -> None:
+        for place, (_title, _build, needs) in enumerate(TABS.values()):
+            self._tabs.setTabVisible(place, needs is None or self.session.actor.may(needs))
+
+
+def _framed(page: QWidget) -> QWidget:
+    """A form keeps to a readable width, and scrolls. A list takes all the room."""
+    if not isinstance(page, Form):
+        return page
+    page.setFixedWidth(px(560))
+    return scrolling(panel(column(row(page, STRETCH), STRETCH, margins=(8, 16))))

@@ -1,0 +1,56 @@
+"""The teams that inquiries go to."""
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from console.gui.kit.cells import Cell, pill
+from console.gui.kit.forms import Dialog
+from console.gui.kit.listing import Listing
+from console.gui.kit.table import Column, Table
+from console.gui.session import Session
+from console.gui.theme import Tone
+from console.gui.work import Job
+from core import people
+from core.access.teams import Team, list_teams
+from core.i18n import _
+
+
+class Teams(Listing[Team]):
+    def __init__(self, session: Session) -> None:
+        columns: list[Column[Team]] = [
+            Column(_("Name"), lambda team: team.name, 260),
+            Column(_("LINE group"), _group),
+        ]
+        table = Table(_("Teams"), columns, lambda team: team.id, empty=_("Add a team to begin."))
+        super().__init__(
+            session, _("A team's LINE group is told when an inquiry is waiting."), table
+        )
+        self.edit_button = self.add_row_button(
+            _("Edit…"), lambda team: TeamForm(self, session, team).open()
+        )
+        self.new_button = self.add_button(
+            _("Add a team…"), lambda: TeamForm(self, session, None).open()
+        )
+        self.watch.read(list_teams)
+
+
+def _group(team: Team) -> Cell:
+    return pill(_("Linked"), Tone.GOOD) if team.notify else pill(_("None: nobody is told on LINE"))
+
+
+class TeamForm(Dialog):
+    def __init__(self, parent: QWidget, session: Session, team: Team | None) -> None:
+        super().__init__(parent, _("Edit a team") if team else _("Add a team"))
+        self._session, self._team = session, team
+        self.name = self.form.add("name", _("Name"), QLineEdit(team.name if team else ""))
+        self.notify = self.form.add(
+            "notify", _("LINE group id (optional)"), QLineEdit((team and team.notify) or "")
+        )
+        self.confirm_with(_("Save"), self._start)
+
+    def _start(self) -> Job[Team]:
+        name, notify = self.name.text(), self.notify.text()
+        if self._team:
+            return self._session.write(
+                people.update_team, self._team.name, name=name, notify=notify
+            )
+        return self._session.write(people.add_team, name, notify=notify)

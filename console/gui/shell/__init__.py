@@ -1,0 +1,1 @@
+"""The frame around the screens: window, menus, sidebar, status bar and help."""

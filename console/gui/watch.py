@@ -1,0 +1,100 @@
+"""A query that a widget shows, kept true as the database changes."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Concatenate, Generic, ParamSpec, TypeVar
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtWidgets import QWidget
+
+from console.gui.work import Failed
+from core.access import ReadTx
+from core.errors import DeskError
+
+if TYPE_CHECKING:
+    from console.gui.session import Session
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+REST_MS = 40  # Between runs, so that a storm of commits can't keep a thread busy for ever.
+
+
+class Watch(QObject, Generic[T]):
+    """Runs again after any commit while its widget is visible, and shows only what changed."""
+
+    def __init__(
+        self,
+        session: "Session",
+        widget: QWidget,
+        show: Callable[[T], object],
+        failed: Failed | None = None,
+        *,
+        always: bool = False,
+    ) -> None:
+        super().__init__(widget)
+        self._session, self._widget, self._show, self._failed = session, widget, show, failed
+        self._always = always
+        self._query: Callable[[], T] | None = None
+        self._shown: tuple[T, ...] = ()
+        self._stale = self._running = False
+        self._rest = QTimer(self, singleShot=True, interval=REST_MS)
+        self._rest.timeout.connect(self._run_if_stale)
+        session.changed.connect(self.refresh)
+        widget.installEventFilter(self)
+
+    def read(
+        self, query: Callable[Concatenate[ReadTx, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> None:
+        self.follow(lambda: self._session.desk.read(query, *args, **kwargs))
+
+    def follow(self, query: Callable[[], T] | None) -> None:
+        """Watch this instead, or nothing. An answer to the old query is never shown."""
+        self._query, self._shown = query, ()
+        self._rest.stop()
+        self.refresh()
+
+    def forget(self) -> None:
+        """Show the next answer even if it equals the last."""
+        self._shown = ()
+
+    def refresh(self) -> None:
+        self._stale = True
+        self._run_if_stale()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.Show:
+            self._run_if_stale()
+        return False
+
+    def _run_if_stale(self) -> None:
+        query, shown = self._query, self._shown
+        busy = self._running or self._rest.isActive()
+        if not (query and self._stale) or busy or not (self._always or self._widget.isVisible()):
+            return
+        self._stale, self._running = False, True
+
+        def run() -> tuple[T, ...]:
+            fresh = (query(),)
+            return () if fresh == shown else fresh  # Compared here, off the GUI thread.
+
+        job = self._session.run(run)
+        job.then(self, partial(self._arrived, query), partial(self._refused, query))
+
+    def _arrived(self, query: Callable[[], T], fresh: tuple[T, ...]) -> None:
+        if self._ended(query) and fresh:
+            self._shown = fresh
+            self._show(fresh[0])
+
+    def _refused(self, query: Callable[[], T], error: DeskError) -> None:
+        if self._ended(query):
+            self._shown = ()
+            (self._failed or self._session.report)(error)
+
+    def _ended(self, query: Callable[[], T]) -> bool:
+        self._running = False
+        if query is self._query:
+            self._rest.start()
+            return True
+        self._run_if_stale()
+        return False

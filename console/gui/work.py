@@ -1,0 +1,139 @@
+"""Runs everything slow on plain threads, and brings each result back to the GUI thread."""
+
+import gc
+import logging
+from collections.abc import Callable
+from queue import SimpleQueue
+from threading import Thread
+from time import monotonic
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
+from shiboken6 import isValid
+
+from core.errors import DeskError
+from core.i18n import _
+
+T = TypeVar("T")
+
+Failed = Callable[[DeskError], object]
+
+THREADS = 4
+GARBAGE_CHECK_MS = 1000
+CLOSE_SECONDS = 5.0
+
+log = logging.getLogger(__name__)
+
+
+class Job(Generic[T]):
+    """Work under way. `then` says what to do with its result, on the GUI thread."""
+
+    def __init__(self, call: Callable[[], T]) -> None:
+        self.call = call
+        self.value: T
+        self.error: DeskError | None = None
+        self._followers: list[tuple[QObject, Callable[[T], object] | None, Failed | None]] = []
+
+    def then(
+        self, owner: QObject, done: Callable[[T], object] | None, failed: Failed | None
+    ) -> "Job[T]":
+        """Neither is called once `owner` is gone."""
+        self._followers.append((owner, done, failed))
+        return self
+
+    def run(self) -> None:
+        try:
+            self.value = self.call()
+        except DeskError as error:
+            self.error = error
+        except Exception as error:
+            log.exception("Background work failed")
+            self.error = unexpected(error)
+
+    def finish(self) -> None:
+        followers, self._followers = self._followers, []
+        del self.call  # It may hold the last reference to a widget, which must die on this thread.
+        for owner, done, failed in followers:
+            if not isValid(owner):
+                continue
+            if self.error is None and done:
+                done(self.value)
+            elif self.error and failed:
+                failed(self.error)
+
+
+def unexpected(error: BaseException) -> DeskError:
+    message = _("Something unexpected went wrong ({kind}). What you typed is still here.")
+    return DeskError(message.format(kind=type(error).__name__), code="unexpected")
+
+
+class Work(QObject):
+    """The one object that other threads talk to, and only through its queued signal."""
+
+    _posted = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.unfinished = 0
+        self._closed = False
+        self._any_order: SimpleQueue[Job[Any] | None] = SimpleQueue()
+        self._in_order: SimpleQueue[Job[Any] | None] = SimpleQueue()
+        self._queues = [self._in_order, *[self._any_order] * THREADS]
+        self._threads = [
+            Thread(target=self._serve, args=(queue,), name="work", daemon=True)
+            for queue in self._queues
+        ]
+        for thread in self._threads:
+            thread.start()
+        self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        # A collection that began on a worker would destroy widgets there, and crash.
+        gc.disable()
+        self._collector = QTimer(self, interval=GARBAGE_CHECK_MS)
+        self._collector.timeout.connect(_collect_garbage)
+        self._collector.start()
+
+    def start(self, call: Callable[[], T], *, in_order: bool = False) -> Job[T]:
+        """Jobs started `in_order`, as writes are, run one after another."""
+        job = Job(call)
+        self.unfinished += 1
+        (self._in_order if in_order else self._any_order).put(job)
+        return job
+
+    def post(self, call: Callable[[], object]) -> None:
+        """From any thread: run `call` on the GUI thread."""
+        if not self._closed:
+            self._posted.emit(call)
+
+    def close(self) -> None:
+        """Finish what was asked for, but don't wait for ever on a dead network."""
+        self._closed = True
+        self._collector.stop()
+        for queue in self._queues:
+            queue.put(None)
+        deadline = monotonic() + CLOSE_SECONDS
+        for thread in self._threads:
+            thread.join(max(0, deadline - monotonic()))
+
+    def _serve(self, queue: SimpleQueue[Job[Any] | None]) -> None:
+        while job := queue.get():
+            job.run()
+            if not self._closed:
+                self._posted.emit(job)
+            del job
+
+    @Slot(object)
+    def _deliver(self, posted: Job[Any] | Callable[[], object]) -> None:
+        if self._closed:
+            return
+        if isinstance(posted, Job):
+            self.unfinished -= 1
+            posted.finish()
+        else:
+            posted()
+
+
+def _collect_garbage() -> None:
+    """What the interpreter would do by itself: the oldest generation that is due."""
+    due = [count > most > 0 for count, most in zip(gc.get_count(), gc.get_threshold(), strict=True)]
+    if due[0]:
+        gc.collect(max(generation for generation in range(3) if due[generation]))

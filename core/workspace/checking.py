@@ -1,0 +1,16 @@
+"""Recounts the whole workspace against the rules."""
+
+from dataclasses import replace
+
+from core import lottery
+from core.access import Permission, ReadTx
+from core.access.actor import PROGRAM
+from core.outbox import checking as outbox
+
+
+def problems(tx: ReadTx) -> list[str]:
+    """For those who answer for it: coordinators, line control and admins."""
+    if not tx.actor.may(Permission.LOTTERY):
+        tx.require(Permission.COORDINATE)
+    everything = replace(tx, actor=PROGRAM)
+    return [*lottery.problems(everything), *outbox.problems(everything)]

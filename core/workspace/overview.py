@@ -1,0 +1,29 @@
+"""What the window's frame shows about a person and their work, read in one transaction."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from core import inbox, lottery, outbox
+from core.access import Actor, Permission, ReadTx, Settings
+
+
+@dataclass(frozen=True)
+class Overview:
+    actor: Actor
+    settings: Settings
+    cards: inbox.Counts | None  # None for someone who doesn't work on cards.
+    orders: lottery.WorkCounts | None
+    messages: outbox.Backlog
+    now: datetime = field(compare=False)
+
+
+def overview(tx: ReadTx) -> Overview:
+    runs_trips = tx.settings.lottery_enabled and tx.actor.may(Permission.LOTTERY)
+    return Overview(
+        actor=tx.actor,
+        settings=tx.settings,
+        cards=inbox.count_cards(tx) if tx.actor.may(Permission.WORK_CARDS) else None,
+        orders=lottery.count_work(tx) if runs_trips else None,
+        messages=outbox.count_messages(tx),
+        now=tx.now,
+    )

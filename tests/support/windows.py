@@ -1,0 +1,170 @@
+"""The real window, driven as a person would drive it."""
+
+import gc
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QInputMethodEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QDialog
+
+from console.gui.console import Console
+from console.gui.shell.desk_view import DeskView
+from core.workspace import Home
+
+PATIENCE_MS = 20_000
+
+
+class Person:
+    """Someone at a PC. Every step waits until the window has finished reacting to it."""
+
+    def __init__(self, qtbot, home):
+        self.qtbot = qtbot
+        self.console = Console(QApplication.instance(), home)
+        self.window = self.console.window
+        self.window.resize(1366, 740)
+        self.window.show()
+        self.closed = False
+
+    def sit_down(self, office, who):
+        self.console.use(office.open_again())
+        self.console.arrive(
+            self.console.station.workspace.desk.acting_as(getattr(office, who).person_id)
+        )
+        self.page(DeskView)
+        return self
+
+    def close(self):
+        if not self.closed:
+            self.closed = True
+            self.console.close()
+
+    def until(self, condition):
+        """Wait for a condition, and give its value."""
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+        return condition()
+
+    def settle(self):
+        self.qtbot.wait(1)
+        self.until(lambda: not self.console.work.unfinished)
+
+    def page(self, kind):
+        self.until(lambda: isinstance(self.window.page, kind))
+        self.settle()
+        return self.window.page
+
+    @property
+    def desk(self):
+        return self.page(DeskView)
+
+    def visit(self, place):
+        self.click(self.until(lambda: self.desk.sidebar.buttons.get(place)))
+        return self.desk.current_screen
+
+    def dialog(self, kind=QDialog):
+        def find():
+            return [each for each in self.window.findChildren(kind) if each.isVisible()]
+
+        found = self.until(find)[-1]
+        self.settle()
+        return found
+
+    def confirm(self, dialog):
+        """Press the dialog's main button, and see it close."""
+        closed = []
+        dialog.finished.connect(closed.append)
+        self.click(dialog.confirm_button)
+        self.until(lambda: closed or dialog.form.error_text)
+        assert closed, dialog.form.error_text
+
+    def click(self, widget):
+        self.until(lambda: widget.isVisible() and widget.isEnabled())
+        self._activate(widget)
+        near_left = QPoint(8, widget.height() // 2)  # Where a tick box is, too.
+        self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton, pos=near_left)
+        self.settle()
+
+    def click_row(self, rows, matches, modifier=Qt.KeyboardModifier.NoModifier):
+        place = self.until(lambda: [n for n, item in enumerate(rows.items) if matches(item)])[0]
+        index = rows.model().index(place, 0)
+        self._activate(rows)
+        rows.scrollTo(index)
+        rows.setFocus()
+        at = rows.visualRect(index).center()
+        self.qtbot.mouseClick(rows.viewport(), Qt.MouseButton.LeftButton, modifier, at)
+        self.settle()
+
+    def type(self, widget, text, *, replace=True):
+        """Through an input method, as Chinese is typed."""
+        self.until(widget.isVisible)
+        self._activate(widget)
+        widget.setFocus()
+        if replace:
+            self.press("Ctrl+A", "Backspace")
+        event = QInputMethodEvent()
+        event.setCommitString(text)
+        QApplication.sendEvent(widget, event)
+        self.settle()
+
+    def press(self, *keys):
+        """Keys go wherever the focus is."""
+        for each in keys:
+            self._activate(QApplication.activeModalWidget() or self.window)
+            target = QApplication.focusWidget() or self.window
+            combination = QKeySequence(each)[0]
+            self.qtbot.keyClick(target, combination.key(), combination.keyboardModifiers())
+            self.settle()
+
+    def choose(self, command):
+        """Pick a command from its menu."""
+        self._activate(self.window)
+        menu = self.window.menus[command.group]
+        menu.aboutToShow.emit()
+        [entry] = [each for each in menu.actions() if each.text().split("\t")[0] == command.label]
+        assert entry.isEnabled()
+        entry.trigger()
+        self.settle()
+
+    def _activate(self, widget):
+        if not widget.isActiveWindow():
+            widget.window().activateWindow()
+            self.until(widget.isActiveWindow)
+
+
+@pytest.fixture
+def new_pc(qtbot, tmp_path):
+    """Starts the program on a PC of that name. Asking for the same name again is a restart."""
+    QApplication.instance().setStyle("Fusion")
+    started = []
+
+    def start(name="home"):
+        started.append(Person(qtbot, Home(tmp_path / name)))
+        return started[-1]
+
+    yield start
+    for person in started:
+        person.close()
+    started.clear()
+    gc.collect()
+    gc.enable()
+
+
+@pytest.fixture
+def at_desk(office, new_pc):
+    """`at_desk("volunteer")` is that person, signed in on a PC of their own."""
+    opened = []
+
+    def sit(who, pc=None):
+        opened.append(new_pc(pc or who))
+        return opened[-1].sit_down(office, who)
+
+    yield sit
+    for person in opened:  # Before the office's database goes.
+        person.close()
+
+
+@pytest.fixture
+def in_demo(new_pc):
+    person = new_pc()
+    person.console.open_demo()
+    person.page(DeskView)
+    return person
