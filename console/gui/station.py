@@ -1,24 +1,32 @@
 """This PC at an open workspace. Its sender runs whoever is signed in, and when nobody is."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from console.gui.preferences import Preferences
-from console.gui.work import Work
-from core.outbox.sender import Sender
+from console.gui.work import Job, Work
+from core.outbox.connecting import ask_line
+from core.outbox.quota import QuotaMeter
+from core.outbox.sender import Activity, Sender
 from core.secrets import Secret
 from core.workspace import Home, Workspace
 
 if TYPE_CHECKING:
+    from core.line.client import LineClient, Quota
     from core.line.practice import PracticeLine
 
+T = TypeVar("T")
+
+QUOTA_LOOK_MS = 2000
 PRACTICE_MONTHLY_LIMIT = 200  # As on LINE's free plan.
 
 
 class Station(QObject):
     changed = Signal()  # The database may have changed.
     sender_changed = Signal()
+    quota_changed = Signal()
 
     def __init__(
         self, workspace: Workspace, home: Home, work: Work, preferences: Preferences
@@ -36,13 +44,48 @@ class Station(QObject):
         self.outbox_sender.start()
         workspace.desk.database.changes.subscribe(self._database_changed)
 
+        self.quota: Quota | None = None  # None until LINE has said, and while it can't be asked.
+        self._meter = QuotaMeter(workspace.desk, workspace.vault, self.line_origin)
+        self._looks = QTimer(self, interval=QUOTA_LOOK_MS)
+        self._looks.timeout.connect(self._look_at_quota)
+        self._looks.start()
+        self._looking = False
+        self.changed.connect(self._meter.note_change)
+
+    def ask_line(self, question: Callable[["LineClient"], T]) -> Job[T]:
+        return self.work.start(lambda: ask_line(self.workspace.vault, self.line_origin, question))
+
+    def token_changed(self) -> None:
+        self.outbox_sender.token_changed()
+        self._meter.forget()
+
     def close(self) -> None:
         """Queued behind any write that is still under way, and ahead of the next workspace."""
+        self._looks.stop()
         self.workspace.desk.database.changes.unsubscribe(self._database_changed)
         self.work.start(self._shut_down, in_order=True)
 
     def _database_changed(self) -> None:
         self.work.post(self.changed.emit)
+
+    def _look_at_quota(self) -> None:
+        # Without a token, asking would only have the keyring prompt for its password again.
+        has_token = self.outbox_sender.state.activity not in (Activity.STARTING, Activity.NO_TOKEN)
+        if not has_token:
+            self._set_quota(None)
+        elif self._meter.due and not self._looking:
+            self._looking = True
+            job = self.work.start(self._meter.read)
+            job.then(self, self._looked, lambda _error: self._looked(None))
+
+    def _looked(self, quota: "Quota | None") -> None:
+        self._looking = False
+        self._set_quota(quota)
+
+    def _set_quota(self, quota: "Quota | None") -> None:
+        if quota != self.quota:
+            self.quota = quota
+            self.quota_changed.emit()
 
     def _shut_down(self) -> None:
         self.outbox_sender.stop()

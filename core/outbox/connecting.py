@@ -1,11 +1,16 @@
 """This PC's way to LINE."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
 
+from core.errors import Unavailable
+from core.i18n import _
 from core.secrets import MemoryVault, Secret, Vault
 
 if TYPE_CHECKING:
     from core.line.client import LineClient
+
+T = TypeVar("T")
 
 
 def line_client(vault: Vault, origin: str | None = None) -> "LineClient | None":
@@ -19,3 +24,10 @@ def line_client(vault: Vault, origin: str | None = None) -> "LineClient | None":
     from core.line.client import LineClient
 
     return LineClient(token, origin)
+
+
+def ask_line(vault: Vault, origin: str | None, question: Callable[["LineClient"], T]) -> T:
+    if not (client := line_client(vault, origin)):
+        raise Unavailable(_("This PC has no LINE token yet."), code="line_not_set_up")
+    with client:
+        return question(client)

@@ -9,7 +9,7 @@ from enum import StrEnum
 from sqlalchemy import select
 
 from core import lottery
-from core.access import Permission, WriteTx
+from core.access import Permission, ReadTx, WriteTx
 from core.access.teams import find_team
 from core.db.tables.codes import link_codes
 from core.db.tables.lottery import orders
@@ -38,6 +38,14 @@ class Target(StrEnum):
 class LinkCode:
     code: str
     expires_at: datetime
+    target: Target
+    target_id: int
+
+
+class Fate(StrEnum):
+    WAITING = "waiting"
+    LINKED = "linked"
+    VOID = "void"  # Expired, replaced, or seen by others.
 
 
 def person_link_code(tx: WriteTx, name: str) -> LinkCode:
@@ -60,6 +68,15 @@ def order_link_code(tx: WriteTx, order: str) -> LinkCode:
         raise Conflict(message.format(order=found.order_number))
     order_id = locate_one(tx, order).id
     return _issue(tx, Target.ORDER, order_id, found.order_number, TRAVELLER_LIFE)
+
+
+def fate_of(tx: ReadTx, made: LinkCode) -> Fate:
+    """Only a link that is made leaves its target without a row."""
+    theirs = select(link_codes).filter_by(target=made.target, target_id=made.target_id)
+    if not (row := tx.db.execute(theirs).first()):
+        return Fate.LINKED
+    same = row.digest == tx.keys.digest("link code", code_in(made.code))
+    return Fate.WAITING if same and row.expires_at > tx.now else Fate.VOID
 
 
 def unlink_person(tx: WriteTx, name: str) -> None:
@@ -91,7 +108,7 @@ def redeem(tx: WriteTx, digits: str, *, user: str, group: str) -> str:
     if row.target == Target.TEAM and not group:
         return _("This code is for a group. Invite this account to the group, and post it there.")
     if row.target != Target.TEAM and group:
-        tx.db.execute(link_codes.delete().where(this))
+        tx.db.execute(link_codes.update().where(this).values(expires_at=tx.now))
         return _(
             "Others have seen this code, so it no longer works. Get a new one, and send it in a "
             "one-to-one chat."
@@ -119,7 +136,7 @@ def _issue(tx: WriteTx, target: Target, target_id: int, subject: str, life: time
         )
     )
     tx.audit(f"{target}.link_code", subject)
-    return LinkCode(f"LINK-{digits[:5]}-{digits[5:]}", tx.now + life)
+    return LinkCode(f"LINK-{digits[:5]}-{digits[5:]}", tx.now + life, target, target_id)
 
 
 def _link_person(tx: WriteTx, person_id: int, user: str) -> str:

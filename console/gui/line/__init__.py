@@ -1,0 +1,1 @@
+"""Setting LINE up, and linking accounts to it."""

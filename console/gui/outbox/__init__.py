@@ -1,0 +1,1 @@
+"""The outbox, as a coordinator sees it."""
