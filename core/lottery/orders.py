@@ -130,6 +130,7 @@ def lottery_orders(tx: ReadTx, departure: str) -> list[Order]:
 
 def find_orders(tx: ReadTx, words: str, *, limit: int | None = FOUND_LIMIT) -> list[Order]:
     """Newest first: by part of a number, name or phone number, or by a whole ID number."""
+    policy.require_staff(tx)
     words = fold(optional_text(words, _("The search"), field="words"))
     if not words:
         return []

@@ -23,7 +23,7 @@ def booking(number, departure, size=1, *, ids=None, backups=(), line=True, **mor
     """A party of `size` with no ID numbers, or one traveller for each of `ids`."""
     people = [Traveller(f"Guest {n}", each) for n, each in enumerate(ids or [None] * size)]
     more = {"contact": Contact(line_user=TRAVELLER_ON_LINE if line else None)} | more
-    return Booking(number, departure, people, backups, **more)
+    return Booking(number, departure, tuple(people), tuple(backups), **more)
 
 
 class Control:
