@@ -48,6 +48,7 @@ _HELD_BACK = select(_earlier.c.id).where(
     _earlier.c.id < outbox.c.id,
     _unfinished(_earlier),
 )
+# Not NOT EXISTS, which PostgreSQL may turn into a join over the whole backlog.
 _IN_TURN = (
     select(outbox)
     .where(_unfinished(outbox), _HELD_BACK.limit(1).scalar_subquery().is_(None))

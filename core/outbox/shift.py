@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from core.line.client import LineClient
 
 MOST_LEASES = 5 * CONCURRENCY  # More than are being sent, so that no courier waits for a commit.
-BREATH_SECONDS = 0.04
+BATCH_SECONDS = 0.08
 PATIENCE_SECONDS = 2.0
 
 
@@ -62,7 +62,7 @@ class Shift:
         self._couriers.carry(leases, age)
         # Let receipts gather into a batch, or let whoever is in the way finish.
         if self._receipts or (due and not leases) or self._couriers.load == MOST_LEASES:
-            time.sleep(BREATH_SECONDS)
+            time.sleep(max(0.0, BATCH_SECONDS - age.seconds))
         return seen, True
 
 

@@ -94,11 +94,11 @@ def test_the_sender_says_why_it_is_not_sending_and_takes_a_new_token(office, pos
 @only_on("sqlite")
 def test_a_receipt_outlasts_a_database_outage(office, post, monkeypatch):
     monkeypatch.setattr("core.outbox.sender.RETRY_SECONDS", 0.01)
-    outage = mock.patch.object(Desk, "write", side_effect=Unavailable("The cable is out."))
+    write, outage = Desk.write, mock.Mock(side_effect=Unavailable("The cable is out."))
     post.queue("Hello")
-    post.line.listen(lambda received: outage.start())
+    post.line.listen(lambda received: monkeypatch.setattr(Desk, "write", outage))
     with running(office.workspace, until="no_database") as sender:
-        outage.stop()
+        monkeypatch.setattr(Desk, "write", write)
         eventually(lambda: post.statuses() == ["accepted"] and sender.state.activity == "running")
     assert len(post.line.pushes) == 1
 
