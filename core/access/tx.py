@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Row, bindparam, select
 
 from core.access.actor import PROGRAM, Actor, Permission, Role
 from core.db import schema
+from core.db.bulk import insert_all
 from core.db.clock import Now
 from core.db.tables.workspace import (
     audit,
@@ -121,8 +122,7 @@ class WriteTx(ReadTx):
             }
             for subject, details in subjects
         ]
-        if rows:
-            self.db.execute(_AUDIT, rows)
+        insert_all(self.db, _AUDIT, rows)
 
 
 _AUDIT = audit.insert().inline()

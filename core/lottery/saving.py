@@ -1,14 +1,11 @@
 """Writes what the rules did to a `Board`: a few statements, however many orders changed."""
 
-from collections.abc import Sequence
 from operator import attrgetter
 from uuid import uuid4
 
-from sqlalchemy import Table, bindparam
-
 from core import outbox
-from core.access import WriteTx
 from core.db.batches import batches
+from core.db.bulk import insert_all, update_all
 from core.db.inserts import insert_unless_there
 from core.db.tables.lottery import (
     backups,
@@ -55,11 +52,11 @@ def number_taken() -> Conflict:
 
 def _save_outings(board: Board) -> None:
     changed = [
-        dict(zip(_OUTING, _outing(outing), strict=True), row_id=outing.id)
+        dict(zip(_OUTING, _outing(outing), strict=True), id=outing.id)
         for outing, before in board.outings_as_loaded.items()
         if _outing(outing) != _outing(before)
     ]
-    _update(board.tx, departures, changed)
+    update_all(board.tx.db, departures, changed)
 
 
 def _save_changed_orders(board: Board) -> None:
@@ -67,18 +64,16 @@ def _save_changed_orders(board: Board) -> None:
     states, details = [], []
     for party, before in board.parties_as_loaded.items():
         if amended := _details(party) != _details(before):
-            details.append(_detail_values(party) | {"row_id": party.id})
+            details.append(_detail_values(party) | {"id": party.id})
         if amended or party.backups != before.backups or _standing(party) != _standing(before):
             party.version += 1
         if party.version != before.version or _account(party) != _account(before):
-            states.append(_state_values(party) | {"row_id": party.id})
-    _update(board.tx, orders, states)
-    _update(board.tx, orders, details)
+            states.append(_state_values(party) | {"id": party.id})
+    update_all(board.tx.db, orders, states)
+    update_all(board.tx.db, orders, details)
 
 
 def _save_new_orders(board: Board) -> None:
-    if not board.new_parties:
-        return
     tx = board.tx
     values = [
         {
@@ -96,7 +91,7 @@ def _save_new_orders(board: Board) -> None:
         for party in board.new_parties
     ]
     insert = insert_unless_there(tx.db, orders).returning(orders.c.number, orders.c.id)
-    ids = {row.number: row.id for row in tx.db.execute(insert, values)}
+    ids = {row.number: row.id for row in insert_all(tx.db, insert, values)}
     # Another trip, which is not locked, may have taken a number a moment ago.
     policy.refuse_all({p.number: number_taken() for p in board.new_parties if p.number not in ids})
     for party in board.new_parties:
@@ -126,8 +121,8 @@ def _save_lists(board: Board) -> None:
         for party in reranked + board.new_parties
         for position, choice in enumerate(party.backups)
     ]
-    _insert(board.tx, travellers, people)
-    _insert(board.tx, backups, choices)
+    insert_all(board.tx.db, travellers.insert(), people)
+    insert_all(board.tx.db, backups.insert(), choices)
 
 
 def _save_history(board: Board) -> None:
@@ -137,8 +132,12 @@ def _save_history(board: Board) -> None:
         stamp | {"order_id": party.id, "kind": kind, "reason": reason}
         for party, kind, reason in board.events
     ]
-    _insert(tx, order_events, events)
-    _insert(tx, ledger, [stamp | entry | {"order_id": party.id} for party, entry in board.entries])
+    insert_all(tx.db, order_events.insert(), events)
+    insert_all(
+        tx.db,
+        ledger.insert(),
+        [stamp | entry | {"order_id": party.id} for party, entry in board.entries],
+    )
     audited: dict[object, list[tuple[str, object]]] = {}
     for party, kind, reason in board.events:
         audited.setdefault(kind, []).append((party.number, (party.version, reason)))
@@ -166,7 +165,7 @@ def _save_notices(board: Board) -> None:
         }
         for party, kind, text in board.notices
     ]
-    _insert(board.tx, notices, values)
+    insert_all(board.tx.db, notices.insert(), values)
 
 
 def _state_values(party: Party) -> Values:
@@ -183,13 +182,3 @@ def _detail_values(party: Party) -> Values:
         "remark": party.remark,
         "search_text": party.search_text,
     }
-
-
-def _insert(tx: WriteTx, table: Table, values: Sequence[Values]) -> None:
-    if values:
-        tx.db.execute(table.insert().inline(), values)
-
-
-def _update(tx: WriteTx, table: Table, values: Sequence[Values]) -> None:
-    if values:
-        tx.db.execute(table.update().where(table.c.id == bindparam("row_id")), values)

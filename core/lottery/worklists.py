@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 
-from sqlalchemy import ColumnElement, false, func, or_, select
+from sqlalchemy import ColumnElement, case, false, func, literal, select
 
 from core.access import ReadTx
-from core.db.tables.lottery import departures, notices, orders, trips
+from core.db.clock import Instant
+from core.db.tables.lottery import OWES_DEPOSIT, departures, notices, orders, trips
 from core.lottery import policy
 from core.lottery.calls import to_call
 from core.lottery.departures import UNDECIDED
 from core.lottery.orders import Order, orders_where
-from core.lottery.states import LIVE, BookingState, LotteryState
+from core.lottery.states import BookingState, LotteryState
 
 _AWAITING = (orders.c.booking_state == BookingState.PENDING) & (
     orders.c.lottery_state == LotteryState.LOST
@@ -56,20 +57,15 @@ def count_work(tx: ReadTx) -> WorkCounts:
 
 def _overdue(tx: ReadTx) -> ColumnElement[bool]:
     """The engines disagree on date arithmetic, so each time limit's cut-off is worked out here."""
-    limits = select(trips.c.deposit_days).where(trips.c.deposit_days.is_not(None)).distinct()
+    limited = select(trips.c.id, trips.c.deposit_days).where(trips.c.deposit_days.is_not(None))
     midnight = datetime.combine(tx.today, time(), tx.settings.zone)
-    coming = departures.alias()
-    upcoming = select(coming.c.id).join(trips).where(coming.c.date >= tx.today).correlate(None)
-    late = (
-        orders.c.departure_id.in_(upcoming.where(trips.c.deposit_days == days))
-        & (orders.c.seated_at < midnight - timedelta(days))
-        for days in tx.db.scalars(limits)
-    )
-    kept = orders.c.paid - orders.c.refund_due - orders.c.refunded
-    owing = kept < orders.c.party_size.cast(kept.type) * orders.c.deposit
+    cut_offs = {trip_id: midnight - timedelta(days) for trip_id, days in tx.db.execute(limited)}
+    if not cut_offs:
+        return false()
+    owing = select(orders.c.id).where(OWES_DEPOSIT, orders.c.seated_at < max(cut_offs.values()))
+    by_trip = {trip_id: literal(moment, Instant) for trip_id, moment in cut_offs.items()}
     return (
-        or_(false(), *late)
-        & owing
-        & orders.c.booking_state.in_(LIVE)
-        & (orders.c.lottery_state.is_distinct_from(LotteryState.LOST))
+        orders.c.id.in_(owing.correlate(None))
+        & (orders.c.seated_at < case(by_trip, value=departures.c.trip_id))
+        & (departures.c.date >= tx.today)
     )

@@ -15,6 +15,7 @@ from sqlalchemy import (
     LargeBinary,
     Table,
     Text,
+    text,
 )
 
 from core.db.clock import Instant
@@ -106,6 +107,13 @@ orders = Table(
     Index(None, "departure_id", "waiting"),
     Index(None, "booking_state", "lottery_state", "departure_id"),
 )
+
+# A query gets the partial index only if it has this very condition, with no parameters.
+OWES_DEPOSIT = text(
+    "booking_state IN ('pending', 'confirmed') AND coalesce(lottery_state, '') <> 'lost' "
+    "AND paid - refund_due - refunded < CAST(party_size AS BIGINT) * deposit"
+)
+Index(None, orders.c.seated_at, sqlite_where=OWES_DEPOSIT, postgresql_where=OWES_DEPOSIT)
 
 travellers = Table(
     "travellers",

@@ -6,7 +6,7 @@ import pytest
 from core import lottery
 from core.lottery import Contact, Mark
 from tests.support.databases import only_on
-from tests.support.lottery import PAST, TRAVELLER_ON_LINE, marks
+from tests.support.lottery import PAST, TRAVELLER_ON_LINE, booking, marks, passport
 from tests.support.refusals import refused
 
 sqlite = only_on("sqlite")
@@ -264,3 +264,24 @@ def test_a_notice_carries_payment_instructions_only_where_money_is_due(control):
     ]
     assert said["settled"][1:] == []
     assert said["refunded"][1:] == ["We owe you a refund of NT$3,000."]
+
+
+def test_a_draw_large_enough_to_be_written_in_bulk_keeps_every_value(control):
+    control.departure("A", 24)
+    control.departure("B", 12)
+    awkward = '堃 "\\x41" 🏔\n%s :name'
+    numbers = [str(number) for number in range(36, 0, -1)]
+    rows = [booking(n, "A", ids=[passport(int(n))], backups="B", remark=awkward) for n in numbers]
+    control.write(lottery.book_all, rows)
+
+    batch = control.draw(lost=numbers[:24])
+
+    assert [each.order_number for each in batch.promotions] == numbers[24:]
+    roster = control.write(lottery.reveal_roster, "B")
+    assert [(it.order.parent_order_number, it.travellers[0].id_number) for it in roster] == [
+        (n, passport(int(n))) for n in numbers[:12]
+    ]
+    assert {(it.order.remark, it.order.created_at) for it in roster} == {
+        (awkward, control.order("1").history[-1].at)
+    }
+    assert control.read(lottery.count_work) == lottery.WorkCounts(2, 12, 0, 0, 0)

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from alembic import op
 
-from core.db.migrations import forbid_changes
+from core.db.migrations import forbid_changes, index_for_search
 
 revision = "0001"
 down_revision = None
@@ -140,6 +140,7 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("name_key", sa.Text(), nullable=False),
         sa.Column("notify", sa.Text(), nullable=True),
+        sa.Column("remind_after", sa.Integer(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_teams")),
         sa.UniqueConstraint("name_key", name=op.f("uq_teams_name_key")),
     )
@@ -215,12 +216,15 @@ def upgrade() -> None:
         sa.Column("fingerprint", sa.LargeBinary(), nullable=False),
         sa.Column("owner", sa.Text(), nullable=False),
         sa.Column("category", sa.Text(), nullable=False),
+        sa.Column("search_text", sa.Text(), nullable=False),
         sa.Column("team_id", sa.Integer(), nullable=False),
         sa.Column("stage", sa.Text(), nullable=False),
         sa.Column("version", sa.Integer(), nullable=False),
         sa.Column("holder_id", sa.Integer(), nullable=True),
         sa.Column("outcome", sa.Text(), nullable=True),
         sa.Column("notification_id", sa.Integer(), nullable=True),
+        sa.Column("reminder_id", sa.Integer(), nullable=True),
+        sa.Column("follow_up_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("unread", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("claimed_at", sa.DateTime(timezone=True), nullable=True),
@@ -243,6 +247,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(
             ["notification_id"], ["outbox.id"], name=op.f("fk_cards_notification_id")
         ),
+        sa.ForeignKeyConstraint(["reminder_id"], ["outbox.id"], name=op.f("fk_cards_reminder_id")),
         sa.ForeignKeyConstraint(["team_id"], ["teams.id"], name=op.f("fk_cards_team_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_cards")),
         sa.UniqueConstraint("request_id", name=op.f("uq_cards_request_id")),
@@ -313,6 +318,37 @@ def upgrade() -> None:
         op.f("ix_device_requests_address"), "device_requests", ["address"], unique=False
     )
     op.create_table(
+        "exports",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("requester_id", sa.Integer(), nullable=False),
+        sa.Column("requested_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("since", sa.Date(), nullable=False),
+        sa.Column("until", sa.Date(), nullable=False),
+        sa.Column("team_id", sa.Integer(), nullable=True),
+        sa.Column("conversations", sa.Boolean(), nullable=False),
+        sa.Column("last_card_id", sa.Integer(), nullable=False),
+        sa.Column("cards", sa.Integer(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("decider_id", sa.Integer(), nullable=True),
+        sa.CheckConstraint(
+            "state <> 'approved' OR decider_id IS NOT NULL", name=op.f("ck_exports_approver")
+        ),
+        sa.CheckConstraint(
+            "state = 'declined' OR decider_id <> requester_id",
+            name=op.f("ck_exports_second_person"),
+        ),
+        sa.CheckConstraint(
+            "state IN ('requested', 'approved', 'declined', 'used')", name=op.f("ck_exports_state")
+        ),
+        sa.ForeignKeyConstraint(["decider_id"], ["people.id"], name=op.f("fk_exports_decider_id")),
+        sa.ForeignKeyConstraint(
+            ["requester_id"], ["people.id"], name=op.f("fk_exports_requester_id")
+        ),
+        sa.ForeignKeyConstraint(["team_id"], ["teams.id"], name=op.f("fk_exports_team_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_exports")),
+    )
+    op.create_index(op.f("ix_exports_state"), "exports", ["state"], unique=False)
+    op.create_table(
         "link_codes",
         sa.Column("target", sa.Text(), nullable=False),
         sa.Column("target_id", sa.Integer(), autoincrement=False, nullable=False),
@@ -353,6 +389,17 @@ def upgrade() -> None:
     )
     op.create_index(
         op.f("ix_outbox_attempts_started_at"), "outbox_attempts", ["started_at"], unique=False
+    )
+    op.create_table(
+        "pages",
+        sa.Column("path", sa.Text(), nullable=False),
+        sa.Column("version", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("person_id", sa.Integer(), nullable=True),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.CheckConstraint("version >= 1", name=op.f("ck_pages_version")),
+        sa.ForeignKeyConstraint(["person_id"], ["people.id"], name=op.f("fk_pages_person_id")),
+        sa.PrimaryKeyConstraint("path", "version", name=op.f("pk_pages")),
     )
     op.create_table(
         "person_roles",
@@ -491,6 +538,18 @@ def upgrade() -> None:
     op.create_index(op.f("ix_orders_family"), "orders", ["family"], unique=False)
     op.create_index(op.f("ix_orders_line_user"), "orders", ["line_user"], unique=False)
     op.create_index(op.f("ix_orders_refund_due"), "orders", ["refund_due"], unique=False)
+    op.create_index(
+        op.f("ix_orders_seated_at"),
+        "orders",
+        ["seated_at"],
+        unique=False,
+        sqlite_where=sa.text(
+            "booking_state IN ('pending', 'confirmed') AND coalesce(lottery_state, '') <> 'lost' AND paid - refund_due - refunded < CAST(party_size AS BIGINT) * deposit"
+        ),
+        postgresql_where=sa.text(
+            "booking_state IN ('pending', 'confirmed') AND coalesce(lottery_state, '') <> 'lost' AND paid - refund_due - refunded < CAST(party_size AS BIGINT) * deposit"
+        ),
+    )
     op.create_table(
         "phone_steps",
         sa.Column("card_id", sa.Integer(), nullable=False),
@@ -636,3 +695,5 @@ def upgrade() -> None:
     )
     forbid_changes("audit")
     forbid_changes("ledger")
+    index_for_search("cards")
+    index_for_search("entries")
