@@ -23,6 +23,9 @@ class Command(Enum):
     """A key without Ctrl or Alt works only in a list: in an editor it would be typed text."""
 
     CHANGE_PASSWORD = Group.DESK, N_("Change my password…"), ""
+    LINK_MY_LINE = Group.DESK, N_("Link my LINE…"), ""
+    UNLINK_MY_LINE = Group.DESK, N_("Unlink my LINE"), ""
+    APPROVE_SCRIPT = Group.DESK, N_("Approve a script…"), ""
     PAUSE = Group.DESK, N_("Pause the workspace"), ""
     RESUME = Group.DESK, N_("Resume the workspace"), ""
     LOCK = Group.DESK, N_("Lock or switch person"), "Ctrl+L"
@@ -31,10 +34,11 @@ class Command(Enum):
 
     NEW_INQUIRY = Group.INBOX, N_("New inquiry…"), "Ctrl+N"
     CLAIM = Group.INBOX, N_("Claim"), "Ctrl+D"
-    CLAIM_NEXT = Group.INBOX, N_("Claim the longest waiting"), "F2"
+    CLAIM_NEXT = Group.INBOX, N_("Claim next"), "F2"
     WRITE_REPLY = Group.INBOX, N_("Write a reply"), "Alt+R"
     WRITE_NOTE = Group.INBOX, N_("Write a note"), "Alt+N"
     SEND = Group.INBOX, N_("Send"), "Ctrl+Return"
+    FOLLOW_UP = Group.INBOX, N_("Follow up…"), "Ctrl+T"
     HAND_OVER = Group.INBOX, N_("Hand over…"), "Ctrl+H"
     RELEASE = Group.INBOX, N_("Release"), "Ctrl+U"
     RESOLVE = Group.INBOX, N_("Resolve"), "Ctrl+E"
@@ -46,9 +50,11 @@ class Command(Enum):
     LARGER_TEXT = Group.VIEW, N_("Larger text"), "Ctrl+="
     SMALLER_TEXT = Group.VIEW, N_("Smaller text"), "Ctrl+-"
 
+    PRACTICE_PHONE = Group.PRACTICE, N_("Open the practice phone"), ""
     PRACTICE_RECEIVED = Group.PRACTICE, N_("See what the practice LINE received"), ""
     PRACTICE_INQUIRY = Group.PRACTICE, N_("Have a visitor send an inquiry"), ""
     PRACTICE_RIVAL = Group.PRACTICE, N_("Have a colleague beat my next claim"), ""
+    PRACTICE_MISHAP = Group.PRACTICE, N_("Make the practice LINE go wrong…"), ""
     PRACTICE_AGAIN = Group.PRACTICE, N_("Start the demo again"), ""
     PRACTICE_LEAVE = Group.PRACTICE, N_("Leave the demo"), ""
 

@@ -1,6 +1,7 @@
 """This PC at an open workspace. Its sender runs whoever is signed in, and when nobody is."""
 
 from collections.abc import Callable
+from threading import Lock
 from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -16,6 +17,7 @@ from core.workspace import Home, Workspace
 if TYPE_CHECKING:
     from core.line.client import LineClient, Quota
     from core.line.practice import PracticeLine
+    from core.workspace.demo.rehearsal import Rehearsal
 
 T = TypeVar("T")
 
@@ -35,6 +37,8 @@ class Station(QObject):
         self.workspace, self.home, self.work, self.preferences = workspace, home, work, preferences
         self.practice_line = _practice_line(workspace) if workspace.demo else None
         self.line_origin = self.practice_line.origin if self.practice_line else None
+        self._rehearsal: Rehearsal | None = None
+        self._rehearsal_lock = Lock()
         self.outbox_sender = Sender(
             workspace.desk,
             workspace.vault,
@@ -54,6 +58,15 @@ class Station(QObject):
 
     def ask_line(self, question: Callable[["LineClient"], T]) -> Job[T]:
         return self.work.start(lambda: ask_line(self.workspace.vault, self.line_origin, question))
+
+    def rehearsal(self) -> "Rehearsal":
+        """The demo's, started when it is first wanted. Not for the GUI thread."""
+        from core.workspace.demo.rehearsal import Rehearsal
+
+        assert self.practice_line
+        with self._rehearsal_lock:
+            self._rehearsal = self._rehearsal or Rehearsal(self.workspace, self.practice_line)
+        return self._rehearsal
 
     def token_changed(self) -> None:
         self.outbox_sender.token_changed()
@@ -89,6 +102,8 @@ class Station(QObject):
 
     def _shut_down(self) -> None:
         self.outbox_sender.stop()
+        if self._rehearsal:
+            self._rehearsal.close()
         if self.practice_line:
             self.practice_line.close()
         self.workspace.close()

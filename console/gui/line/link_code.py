@@ -26,8 +26,8 @@ _KINDS = {
         links.person_link_code,
         N_("Link {name}'s LINE"),
         N_(
-            "On their own phone, {name} adds the Official Account as a friend and sends it this "
-            "code in a one-to-one chat. Then they can claim inquiries from LINE."
+            "On the phone of {name}, add the Official Account as a friend, and send it this code "
+            "in a one-to-one chat. That phone can then claim inquiries from LINE."
         ),
     ),
     Target.TEAM: (
@@ -71,6 +71,9 @@ class LinkByCode(Dialog):
             _("Copy"), lambda: QApplication.clipboard().setText(self.code.text()), "primary"
         )
         self.copy_button.setDefault(True)
+        self.practice_button = Button(_("Send it from a practice phone"), self._practise, "link")
+        self.practice_button.hide()
+        self.form.body.addWidget(self.practice_button)
         self.buttons.addWidget(self.new_button)
         self.buttons.addWidget(self.copy_button)
 
@@ -78,10 +81,17 @@ class LinkByCode(Dialog):
         session.ticked.connect(self._watch.refresh)
         self._new_code()
         session.station.ask_line(lambda line: line.bot()).then(self, self._show_account, None)
-        session.read(webhook.service_status).then(self, self._show_service, None)
+        if not session.settings.demo:
+            session.read(webhook.service_status).then(self, self._show_service, None)
 
     def _new_code(self) -> None:
         self.form.submit(lambda: self._session.write(self._issue, self._name), self._show_code)
+
+    def _practise(self) -> None:
+        station, made = self._session.station, self._made
+        assert made
+        job = self._session.run(lambda: station.rehearsal().send_code(made), in_order=True)
+        job.then(self, None, self.form.show_error)
 
     def _show_code(self, made: links.LinkCode) -> None:
         self._made = made
@@ -101,6 +111,7 @@ class LinkByCode(Dialog):
         )
         for widget in (self.code, self.copy_button):
             widget.setVisible(fate is Fate.WAITING)
+        self.practice_button.setVisible(fate is Fate.WAITING and self._session.settings.demo)
         self.new_button.setVisible(fate is not Fate.LINKED)
         if fate is Fate.LINKED:
             self.obstacle.clear()
@@ -111,9 +122,7 @@ class LinkByCode(Dialog):
         self.account.show()
 
     def _show_service(self, status: webhook.ServiceStatus) -> None:
-        if self._session.settings.demo:
-            self.obstacle.say(_("In the demo, send it from the practice phone."), Tone.PLAIN)
-        elif not status.heartbeat_at:
+        if not status.heartbeat_at:
             never = _("The server has never run, so the code can't arrive. See Settings › LINE.")
             self.obstacle.say(never, Tone.WAIT)
         else:

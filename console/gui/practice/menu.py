@@ -1,4 +1,4 @@
-"""The Practice menu."""
+"""The Practice menu. Each window is imported when it is first wanted."""
 
 from functools import partial
 from typing import TYPE_CHECKING
@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 
 from console.gui.commands import Command
-from console.gui.practice.received import ReceivedMessages
 from console.gui.session import Session
 from console.gui.theme import Tone
 from core import inbox
@@ -16,17 +15,47 @@ from core.workspace.demo import acting
 if TYPE_CHECKING:
     from console.gui.console import Console
     from console.gui.shell.desk_view import DeskView
+    from core.workspace.demo.rehearsal import Rehearsal
 
 
 class PracticeMenu(QObject):
     def __init__(self, view: "DeskView", console: "Console", session: Session) -> None:
         super().__init__(view)
         self._view, self._session = view, session
-        Command.PRACTICE_RECEIVED.bind(view, lambda: ReceivedMessages(view, session).open())
+        Command.PRACTICE_PHONE.bind(
+            view,
+            lambda: session.run(session.station.rehearsal).then(
+                self, self._open_phone, session.report
+            ),
+        )
+        Command.PRACTICE_RECEIVED.bind(view, self._open_received)
+        Command.PRACTICE_MISHAP.bind(view, self._arm_mishap)
         Command.PRACTICE_INQUIRY.bind(view, self._send_inquiry)
         Command.PRACTICE_RIVAL.bind(view, self._arm_rival)
         Command.PRACTICE_AGAIN.bind(view, partial(console.open_demo, fresh=True))
         Command.PRACTICE_LEAVE.bind(view, console.open)
+
+    def _open_phone(self, rehearsal: "Rehearsal") -> None:
+        from console.gui.practice.phone import PracticePhone
+
+        if not (phone := self._view.window().findChild(PracticePhone)) or phone.isHidden():
+            phone = PracticePhone(self._view, self._session, rehearsal)
+            phone.show_beside_the_desk()
+        phone.activateWindow()
+        phone.setFocus()
+
+    def _open_received(self) -> None:
+        from console.gui.practice.received import ReceivedMessages
+
+        ReceivedMessages(self._view, self._session).open()
+
+    def _arm_mishap(self) -> None:
+        from console.gui.practice.mishaps import Mishaps
+
+        hint = _("Now reply to a visitor, or have one send an inquiry. Then look in the outbox.")
+        dialog = Mishaps(self._view, self._session)
+        dialog.accepted.connect(lambda: self._view.banner.say(hint, Tone.INFO))
+        dialog.open()
 
     def _send_inquiry(self) -> None:
         def show(card: inbox.Card) -> None:

@@ -10,6 +10,7 @@ from console.gui.session import Session
 from console.gui.theme import px
 from console.gui.watch import Watch
 from core.i18n import _
+from core.line.phone import buttons, words
 from core.line.practice import Received
 
 
@@ -50,7 +51,5 @@ def _recipient(received: Received) -> str:
 def _words(received: Received) -> str:
     lines = []
     for message in received.messages:
-        template = message.get("template", {})
-        lines += [template.get("text") or message.get("text", "")]
-        lines += [f"[{action['label']}]" for action in template.get("actions", ())]
+        lines += [words(message), *(f"[{label}]" for label in buttons(message))]
     return "\n".join(lines)

@@ -8,6 +8,7 @@ from console.gui.kit.forms import Dialog
 from console.gui.kit.inputs import Ticks
 from console.gui.kit.listing import Listing
 from console.gui.kit.table import Column, Table
+from console.gui.line.link_code import LinkByCode
 from console.gui.session import Session
 from console.gui.settings.password import NewPassword
 from console.gui.theme import Tone
@@ -17,7 +18,7 @@ from core.access import Role
 from core.access.teams import Team, list_teams
 from core.errors import BadInput
 from core.i18n import _, pgettext
-from core.people import Person
+from core.people import Person, links
 
 
 class People(Listing[Person]):
@@ -34,6 +35,16 @@ class People(Listing[Person]):
         self.edit_button = self.add_row_button(_("Edit…"), self._edit)
         self.password_button = self.add_row_button(
             _("Set password…"), lambda person: SetPassword(self, session, person.name).open()
+        )
+        self.link_button = self.add_row_button(
+            _("Link LINE…"),
+            lambda person: LinkByCode(self, session, links.Target.PERSON, person.name).open(),
+            lambda person: not person.disabled,
+        )
+        self.unlink_button = self.add_row_button(
+            _("Unlink"),
+            lambda person: self.attend(session.write(links.unlink_person, person.name)),
+            lambda person: bool(person.line_user),
         )
         self.disable_button = self.add_row_button(
             _("Disable"),
@@ -74,7 +85,7 @@ class PersonForm(Dialog):
         self.name = form.add(
             "name", pgettext("person", "Name"), QLineEdit(person.name if person else "")
         )
-        roles = Ticks(_role_lines(), person.roles if person else [Role.VOLUNTEER])
+        roles = Ticks(role_lines(), person.roles if person else [Role.VOLUNTEER])
         self.roles = form.add("roles", _("Roles"), roles)
         joined_teams = person.teams if person else names if len(names) == 1 else ()
         self.teams = form.add(
@@ -105,7 +116,7 @@ class PersonForm(Dialog):
         return self._session.run(add)
 
 
-def _role_lines() -> dict[Role, str]:
+def role_lines() -> dict[Role, str]:
     duties = {
         Role.VOLUNTEER: _("works their own teams' inquiries"),
         Role.COORDINATOR: _("every team; reassigns, pauses, sees reports"),

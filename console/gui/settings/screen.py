@@ -8,6 +8,7 @@ from console.gui.kit.forms import Form
 from console.gui.kit.labels import Label
 from console.gui.kit.layout import STRETCH, column, panel, row, scrolling
 from console.gui.kit.screen import Screen
+from console.gui.line.tab import LineTab
 from console.gui.session import Session
 from console.gui.settings.people import People
 from console.gui.settings.teams import Teams
@@ -23,6 +24,7 @@ TABS: dict[str, tuple[str, Callable[[Session], QWidget], Permission | None]] = {
     "pc": (N_("This PC"), ThisPc, None),
     "people": (N_("People"), People, Permission.ADMINISTER),
     "teams": (N_("Teams"), Teams, Permission.ADMINISTER),
+    "line": ("LINE", LineTab, Permission.ADMINISTER),
     "workspace": (N_("Workspace"), WorkspaceSettings, Permission.ADMINISTER),
     "tokens": (N_("Scripts"), Tokens, Permission.ADMINISTER),
 }

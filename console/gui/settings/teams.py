@@ -6,12 +6,14 @@ from console.gui.kit.cells import Cell, pill
 from console.gui.kit.forms import Dialog
 from console.gui.kit.listing import Listing
 from console.gui.kit.table import Column, Table
+from console.gui.line.link_code import LinkByCode
 from console.gui.session import Session
 from console.gui.theme import Tone
 from console.gui.work import Job
 from core import people
 from core.access.teams import Team, list_teams
 from core.i18n import _
+from core.people import links
 
 
 class Teams(Listing[Team]):
@@ -26,6 +28,17 @@ class Teams(Listing[Team]):
         )
         self.edit_button = self.add_row_button(
             _("Edit…"), lambda team: TeamForm(self, session, team).open()
+        )
+        self.link_button = self.add_row_button(
+            _("Link a group…"),
+            lambda team: LinkByCode(self, session, links.Target.TEAM, team.name).open(),
+        )
+        self.unlink_button = self.add_row_button(
+            _("Unlink"),
+            lambda team: self.attend(
+                session.write(people.update_team, team.name, name=team.name, notify=None)
+            ),
+            lambda team: bool(team.notify),
         )
         self.new_button = self.add_button(
             _("Add a team…"), lambda: TeamForm(self, session, None).open()
@@ -43,7 +56,10 @@ class TeamForm(Dialog):
         self._session, self._team = session, team
         self.name = self.form.add("name", _("Name"), QLineEdit(team.name if team else ""))
         self.notify = self.form.add(
-            "notify", _("LINE group id (optional)"), QLineEdit((team and team.notify) or "")
+            "notify",
+            _("LINE group id (optional)"),
+            QLineEdit((team and team.notify) or ""),
+            _("No need to type it: “Link a group” fills it in."),
         )
         self.confirm_with(_("Save"), self._start)
 

@@ -10,8 +10,12 @@ from console.gui.kit.buttons import CommandButton
 from console.gui.kit.labels import Banner
 from console.gui.kit.layout import column, row
 from console.gui.kit.screen import Screen
+from console.gui.line.menu import LinkingMenu
+from console.gui.line.warning import ServerWarning
 from console.gui.session import Session
 from console.gui.settings.password import ChangePassword
+from console.gui.shell.alerts import Alerts
+from console.gui.shell.leaving import sign_out
 from console.gui.shell.places import Place, places
 from console.gui.shell.sidebar import Sidebar
 from console.gui.shell.status_bar import StatusBar
@@ -37,7 +41,8 @@ class DeskView(QWidget):
         self.standing, self.banner = Banner(), Banner(closable=True)
         self._bind_commands()
         self.standing.line.addWidget(CommandButton(self._resume))
-        right = column(self.standing, self.banner, (self._stack, 1), spacing=0)
+        self.server_warning = ServerWarning(session)
+        right = column(self.standing, self.server_warning, self.banner, (self._stack, 1), spacing=0)
         self.setLayout(
             column((row(self.sidebar, (right, 1), spacing=0), 1), self.status_bar, spacing=0)
         )
@@ -47,6 +52,7 @@ class DeskView(QWidget):
         session.reported.connect(self._report)
         self._watch: Watch[Overview] = Watch(session, self, self._show, always=True)
         self._watch.read(overview)
+        self.alerts = Alerts(self, console.window, session)
         if session.settings.demo:
             from console.gui.practice.menu import PracticeMenu
 
@@ -94,13 +100,15 @@ class DeskView(QWidget):
 
         self._pause = Command.PAUSE.bind(self, partial(pause, True))
         self._resume = Command.RESUME.bind(self, partial(pause, False))
+        LinkingMenu(self)
         Command.NEXT_PLACE.bind(self, partial(self._step, 1))
         Command.PREVIOUS_PLACE.bind(self, partial(self._step, -1))
         Command.LARGER_TEXT.bind(self, partial(preferences.step_text_size, 1))
         Command.SMALLER_TEXT.bind(self, partial(preferences.step_text_size, -1))
         if not session.settings.demo:
             Command.CHANGE_PASSWORD.bind(self, lambda: ChangePassword(self, session).open())
-            Command.SIGN_OUT.bind(self, self._console.sign_out)
+            Command.LOCK.bind(self, self._console.lock)
+            Command.SIGN_OUT.bind(self, partial(sign_out, self, session, self._console.sign_out))
 
     def _step(self, steps: int) -> None:
         keys = list(self._places)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from console.gui.kit.screen import Screen
+from core.access import Permission
 from core.i18n import _
 from core.inbox import View
 from core.workspace.overview import Overview
@@ -36,13 +37,23 @@ def _inbox(seen: Overview) -> list[Place]:
 
 
 def _office(seen: Overview) -> list[Place]:
-    return [Place("settings", _("Settings"), _settings_screen)]
+    offered = []
+    if seen.actor.may(Permission.COORDINATE):
+        stuck = seen.messages.need_a_person
+        offered.append(Place("outbox", _("Outbox"), _outbox_screen, stuck, urgent=True))
+    return [*offered, Place("settings", _("Settings"), _settings_screen)]
 
 
 def _inbox_screen() -> type[Screen]:
     from console.gui.inbox.screen import InboxScreen
 
     return InboxScreen
+
+
+def _outbox_screen() -> type[Screen]:
+    from console.gui.outbox.screen import OutboxScreen
+
+    return OutboxScreen
 
 
 def _settings_screen() -> type[Screen]:

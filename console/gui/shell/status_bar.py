@@ -1,4 +1,4 @@
-"""The bottom line: the database, the outbox, and whether this PC can send to LINE."""
+"""The bottom line: the database, the outbox, LINE's quota, and whether this PC can send."""
 
 from PySide6.QtWidgets import QFrame
 
@@ -10,6 +10,8 @@ from console.gui.session import Session
 from core.i18n import _
 from core.outbox.sender import Activity
 
+_NEARLY_ALL = 0.9
+
 
 class StatusBar(QFrame):
     def __init__(self, session: Session) -> None:
@@ -17,16 +19,15 @@ class StatusBar(QFrame):
         self.setProperty("role", "status")
         self._session = session
         self.connection, self.outbox = Label(role="small"), Label(role="small")
-        self.line = OneLine(role="small")
+        self.quota, self.line = Label(role="small"), OneLine(role="small")
         help_hint = Label(f"{Command.HELP.keys} {Command.HELP.label}", "small")
-        self.setLayout(
-            row(
-                self.connection, self.outbox, (self.line, 1), help_hint, spacing=20, margins=(14, 5)
-            )
-        )
+        parts = self.connection, self.outbox, self.quota, (self.line, 1), help_hint
+        self.setLayout(row(*parts, spacing=20, margins=(14, 5)))
         session.overview_changed.connect(self._show_backlog)
         session.station.sender_changed.connect(self._show_sender)
+        session.station.quota_changed.connect(self._show_quota)
         self._show_sender()
+        self._show_quota()
 
     def show_connected(self, connected: bool) -> None:
         self.connection.setText(_("● Connected") if connected else _("✕ Not connected"))
@@ -36,6 +37,23 @@ class StatusBar(QFrame):
         backlog = self._session.overview.messages
         text = _("Outbox: {waiting:,} waiting, {stuck:,} needing a person")
         self.outbox.setText(text.format(waiting=backlog.waiting, stuck=backlog.need_a_person))
+
+    def _show_quota(self) -> None:
+        quota = self._session.station.quota
+        self.quota.setVisible(quota is not None)
+        if not quota:
+            return
+        low = quota.limit is not None and quota.used >= quota.limit * _NEARLY_ALL
+        if quota.limit is None:
+            text = _("LINE messages this month: {used:,}")
+        elif quota.used >= quota.limit:
+            text = _("LINE messages this month: {used:,} / {limit:,}, used up")
+        elif low:
+            text = _("LINE messages this month: {used:,} / {limit:,}, running low")
+        else:
+            text = _("LINE messages this month: {used:,} / {limit:,}")
+        self.quota.setText(text.format(used=quota.used, limit=quota.limit))
+        restyle(self.quota, role="error" if low else "small")
 
     def _show_sender(self) -> None:
         station = self._session.station

@@ -70,6 +70,7 @@ class PracticeLine:
         self.webhook_endpoint: str | None = None
         self._lock = Lock()
         self._faults: deque[Fault | None] = deque()
+        self._push_faults: deque[Fault] = deque()
         self._listeners: list[Callable[[Received], None]] = []
         self._accepted: list[Received] = []
         self._pushes: list[tuple[str | None, bytes]] = []
@@ -106,6 +107,10 @@ class PracticeLine:
         """Each of the next pushes or replies meets one of these. None lets one through."""
         self._faults.extend(faults)
 
+    def fail_pushes(self, *faults: Fault) -> None:
+        """The next pushes meet these, in place of any still waiting. Replies go through."""
+        self._push_faults = deque(faults)
+
     def issue_reply_token(self, chat_id: str) -> str:
         token = secrets.token_hex(16)
         self._reply_tokens[token] = chat_id, self._now() + REPLY_TOKEN_LIFE
@@ -134,6 +139,8 @@ class PracticeLine:
                 self._pushes.append((request.headers["x-line-retry-key"], request.body))
             sending = request.path in (_PUSH, _REPLY)
             fault = self._faults.popleft() if sending and self._faults else self.outage
+            if request.path == _PUSH and not fault and self._push_faults:
+                fault = self._push_faults.popleft()
         if self.delay:
             self._server.closing.wait(self.delay)
         if fault is Fault.DROP:

@@ -1,0 +1,127 @@
+"""One message: where it stands, each attempt, and what a coordinator can do about it."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QGridLayout, QStackedWidget
+
+from console.gui.formats import joined, moment
+from console.gui.kit.buttons import Button
+from console.gui.kit.forms import Dialog
+from console.gui.kit.labels import Banner, Empty, Label
+from console.gui.kit.layout import column, panel, scrolling
+from console.gui.kit.screen import Header
+from console.gui.kit.table import Column, Table
+from console.gui.outbox import wording
+from console.gui.session import Session
+from console.gui.theme import px
+from console.gui.watch import Watch
+from core import inbox, outbox
+from core.access import ReadTx
+from core.i18n import _
+from core.outbox import Attempt, Outgoing, Settlement
+
+Seen = tuple[Outgoing, list[Attempt]]
+
+
+class MessageView(QStackedWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.message_id: int | None = None
+        self.message: Outgoing | None = None
+        self._watch: Watch[Seen] = Watch(session, self, self._show)
+
+        self.jump_button = Button("", self._jump)
+        self.retry_button = Button(_("Retry now"), self._retry, "primary")
+        self.header = Header("", "", self.jump_button, self.retry_button)
+        self.standing, self.banner = Banner(), Banner(closable=True)
+        self.settle_buttons = {
+            how: Button(f"{how.label}…", partial(self._settle, how)) for how in Settlement
+        }
+        self._consequences = {how: Label(role="muted", wrap=True) for how in Settlement}
+        ways = QGridLayout()
+        ways.setHorizontalSpacing(12)
+        ways.setColumnStretch(1, 1)
+        for place, how in enumerate(Settlement):
+            ways.addWidget(self.settle_buttons[how], place, 0)
+            ways.addWidget(self._consequences[how], place, 1)
+        self._ways = panel(column(Label(_("Decide what becomes of it"), "heading"), ways))
+        columns: list[Column[Attempt]] = [
+            Column(_("Time"), lambda each: moment(each.started_at, session.now), 110),
+            Column(_("What happened"), lambda each: each.cause),
+            Column(_("LINE's reference"), lambda each: each.request_id or "—", 150),
+        ]
+        self.attempts = Table(
+            _("Attempts"), columns, lambda each: each.started_at, empty=_("Not tried yet.")
+        )
+        self.attempts.setMinimumHeight(px(130))
+        attempts = column(Label(_("Attempts"), "heading"), self.attempts, spacing=0)
+        body = column(self.banner, self.standing, self._ways, (attempts, 1), spacing=16, margins=20)
+        self.addWidget(Empty(_("Choose a message to see where it stands.")))
+        self.addWidget(panel(column(self.header, (scrolling(panel(body)), 1), spacing=0)))
+        session.station.sender_changed.connect(self._show_standing)
+        session.ticked.connect(self._show_standing)
+
+    def open(self, message_id: int | None) -> None:
+        if message_id == self.message_id:
+            return
+        self.message_id, self.message = message_id, None
+        self.banner.clear()
+        if message_id is None:
+            self._watch.follow(None)
+            self.setCurrentIndex(0)
+        else:
+            self._watch.read(_with_attempts, message_id)
+
+    def _show(self, seen: Seen) -> None:
+        message, attempts = seen
+        self.message = message
+        self.header.title.setText(f"{wording.purpose(message)}　{message.subject}")
+        queued = _("Queued {time}").format(time=moment(message.created_at, self._session.now))
+        self.header.about.setText(joined(_("Message {number}").format(number=message.id), queued))
+        about_order = message.purpose == "notice"
+        self.jump_button.setText(_("Open the order") if about_order else _("Open the inquiry"))
+        self.jump_button.setVisible(not about_order or self._session.overview.orders is not None)
+        self.retry_button.setVisible(message.next_try_at is not None)
+        self._ways.setVisible(message.status in outbox.NEEDS_A_PERSON)
+        for how, label in self._consequences.items():
+            label.setText(wording.consequence(message, how))
+            self.settle_buttons[how].setAccessibleDescription(label.text())
+        self.settle_buttons[Settlement.RESEND].setEnabled(not message.withdrawn)
+        self.attempts.show_items(attempts)
+        self._show_standing()
+        self.setCurrentIndex(1)
+
+    def _show_standing(self) -> None:
+        if self.message:
+            sender = self._session.station.outbox_sender.state
+            text = wording.standing(self.message, sender, self._session.now)
+            self.standing.say(text, wording.TONES[self.message.status])
+
+    def _jump(self) -> None:
+        if self.message:
+            place = "departures" if self.message.purpose == "notice" else inbox.View.OPEN
+            self._session.visited.emit(place, self.message.subject)
+
+    def _retry(self) -> None:
+        if self.message:
+            self.banner.clear()
+            job = self._session.write(outbox.retry_now, self.message.id)
+            job.then(self, None, self.banner.show_error)
+
+    def _settle(self, how: Settlement) -> None:
+        if message := self.message:
+            dialog = Dialog(self, how.label)
+            dialog.form.add_text(joined(wording.purpose(message), message.subject), "heading")
+            dialog.form.add_text(wording.consequence(message, how))
+            dialog.form.add_text(_("This can't be taken back."), "muted")
+            dialog.confirm_with(
+                how.label,
+                lambda: self._session.write(outbox.settle, message.id, how),
+                role="danger" if how is Settlement.DROP else "primary",
+            )
+            dialog.open()
+
+
+def _with_attempts(tx: ReadTx, message_id: int) -> Seen:
+    return outbox.find_message(tx, message_id), outbox.list_attempts(tx, message_id)

@@ -1,0 +1,91 @@
+"""The messages on their way to LINE, with the open one beside them."""
+
+from PySide6.QtWidgets import QTabBar
+
+from console.gui.kit.layout import column, panel, row
+from console.gui.kit.screen import Screen
+from console.gui.kit.tiles import Tiles
+from console.gui.outbox import wording
+from console.gui.outbox.message_view import MessageView
+from console.gui.session import Session
+from console.gui.theme import px
+from console.gui.watch import Watch
+from core import outbox
+from core.i18n import N_, _
+
+PAGE = 100
+
+# Each tab's title, its statuses, and what it says when it is empty.
+_TABS: list[tuple[str, tuple[outbox.Status, ...], str]] = [
+    (
+        N_("Need a person {stuck:,}"),
+        outbox.NEEDS_A_PERSON,
+        N_("Nothing needs you. A message that LINE refuses will appear here."),
+    ),
+    (N_("To send {waiting:,}"), outbox.WAITING, N_("Nothing is waiting to be sent.")),
+    (N_("All messages"), (), N_("Replies and notices will be listed here once there are some.")),
+]
+
+
+class OutboxScreen(Screen):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._limit = PAGE
+        self._open_first = True
+        self._watch: Watch[list[outbox.Outgoing]] = Watch(session, self, self._show)
+        self.tabs = QTabBar(expanding=False)
+        self.tabs.setAccessibleName(_("Outbox"))
+        for _tab in _TABS:
+            self.tabs.addTab("")
+        self.messages: Tiles[outbox.Outgoing] = Tiles(
+            _("Outbox"), lambda each: wording.tile(each, session.now), lambda each: each.id
+        )
+        self.message_view = MessageView(session)
+        top = panel(column(self.tabs, margins=(12, 12, 4, 0)), "header")
+        left = panel(column(top, (self.messages, 1), spacing=0, margins=(0, 0, 1, 0)), "column")
+        left.setFixedWidth(min(px(372), 420))
+        self.setLayout(row(left, (self.message_view, 1), spacing=0))
+        self.setFocusProxy(self.messages)
+
+        self.tabs.currentChanged.connect(self._begin_list)
+        self.messages.picked.connect(self._open_picked)
+        self.messages.reached_end.connect(self._list_more)
+        session.overview_changed.connect(self._show_counts)
+        self._show_counts()
+
+    def enter(self, place: str, target: object = None) -> None:
+        backlog = self.session.overview.messages
+        self.tabs.setCurrentIndex(0 if backlog.need_a_person else 1 if backlog.waiting else 2)
+        self._begin_list()
+
+    def _show_counts(self) -> None:
+        backlog = self.session.overview.messages
+        for place, (title, _statuses, _empty) in enumerate(_TABS):
+            text = _(title).format(stuck=backlog.need_a_person, waiting=backlog.waiting)
+            self.tabs.setTabText(place, text)
+
+    def _begin_list(self) -> None:
+        self._open_first = True
+        self._list(PAGE)
+
+    def _list_more(self) -> None:
+        if len(self.messages.items) == self._limit:
+            self._list(self._limit * 2)
+
+    def _list(self, limit: int) -> None:
+        self._limit = limit
+        self._watch.read(outbox.list_messages, _TABS[self.tabs.currentIndex()][1], limit=limit)
+
+    def _show(self, messages: list[outbox.Outgoing]) -> None:
+        self.messages.show_items(messages, empty=_(_TABS[self.tabs.currentIndex()][2]))
+        # The open message stays open when it leaves the list, to show what became of it.
+        self.messages.select(self.message_view.message_id, quietly=True)
+        if self._open_first and not self.messages.current:
+            first = messages[0].id if messages else None
+            self.message_view.open(first)
+            self.messages.select(first)
+        self._open_first = False
+
+    def _open_picked(self) -> None:
+        if message := self.messages.current:
+            self.message_view.open(message.id)

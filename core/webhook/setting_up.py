@@ -1,0 +1,156 @@
+"""Connecting a LINE channel: each step is checked with LINE before anything is changed."""
+
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from core.access import Desk, Permission, ReadTx, WriteTx
+from core.errors import BadInput, Conflict, Unavailable
+from core.i18n import _
+from core.line.origins import checked_origin
+from core.line.verdicts import Result
+from core.outbox.connecting import ask_line
+from core.secrets import Secret, Vault
+from core.webhook.service import service_status
+
+if TYPE_CHECKING:
+    from core.line.client import Bot, WebhookTest
+
+WEBHOOK_PATH = "/line/webhook"
+
+_SECRET = re.compile("[!-~]{1,100}")  # Too short for a long-lived token, pasted by mistake.
+
+
+@dataclass(frozen=True)
+class Finding:
+    good: bool
+    text: str
+
+
+@dataclass(frozen=True)
+class Channel:
+    """The workspace's LINE channel, as this PC reaches it. Any call may wait for a long time."""
+
+    desk: Desk
+    vault: Vault
+    origin: str | None = None
+
+    def holding(self, secret: Secret) -> Finding:
+        """Whether this PC has it. Never what it is."""
+        if not (used := self.vault.get(secret)):
+            return Finding(False, _("Not on this PC yet."))
+        try:
+            if used == self.vault.kept(secret):
+                return Finding(True, _("Kept in this PC's keyring. It is never shown again."))
+        except Unavailable:
+            pass
+        overridden = _("This PC uses the one in {variable}, whatever is entered here.")
+        return Finding(True, overridden.format(variable=secret.value))
+
+    def keep_token(self, token: str) -> Finding:
+        """A token that LINE doesn't accept never replaces the one that is kept."""
+        from core.line.client import LineClient
+
+        self.desk.read(_require_admin)
+        try:
+            with LineClient(token, self.origin) as client:
+                bot = client.bot()
+        except Unavailable as error:
+            if error.code != f"line_{Result.BAD_TOKEN}":
+                raise
+            refused = _("LINE doesn't accept this token, so it was not kept. Copy all of it again.")
+            raise BadInput(refused, field="token") from None
+        self._set(Secret.LINE_TOKEN, token.strip())
+        return _connected(bot)
+
+    def keep_secret(self, secret: str) -> None:
+        self.desk.read(_require_admin)
+        if not _SECRET.fullmatch(secret := secret.strip()):
+            message = _("That isn't a channel secret, which is one short word. Copy it again.")
+            raise BadInput(message, field="secret")
+        self._set(Secret.LINE_SECRET, secret)
+
+    def forget(self, secret: Secret) -> None:
+        self.desk.read(_require_admin)
+        self._set(secret, None)
+
+    def test_token(self) -> Finding:
+        return _connected(ask_line(self.vault, self.origin, lambda line: line.bot()))
+
+    def address(self) -> str | None:
+        """Where LINE sends events now."""
+        webhook = ask_line(self.vault, self.origin, lambda line: line.webhook())
+        return webhook.endpoint if webhook else None
+
+    def set_address(self, typed: str) -> Finding:
+        """LINE tries the address first, so a working one is never replaced by one that isn't."""
+        self.desk.read(_require_admin)
+        if self.desk.read(service_status).own_bot:
+            message = _("A channel has one address, and your own bot needs it. Nothing changed.")
+            raise Conflict(message, field="address")
+        address = _webhook_address(typed)
+        test = ask_line(self.vault, self.origin, lambda line: line.test_webhook(address))
+        if not test.success:
+            return Finding(False, _("Nothing changed. {reason}").format(reason=_failure(test)))
+        before = self.address()
+        ask_line(self.vault, self.origin, lambda line: line.set_webhook(address))
+        self.desk.write(_audit, "line.address", "set", address)
+        done = _("LINE reached the server, and has taken the address. Turn on “Use webhook” too.")
+        replaced = _("It replaced {address}").format(address=before)
+        return Finding(True, done if before in (None, address) else f"{done}\n{replaced}")
+
+    def test_address(self) -> Finding:
+        webhook = ask_line(self.vault, self.origin, lambda line: line.webhook())
+        if not webhook:
+            return Finding(False, _("LINE has no address yet. Enter one."))
+        test = ask_line(self.vault, self.origin, lambda line: line.test_webhook())
+        if not test.success:
+            return Finding(False, _failure(test))
+        if not webhook.active:
+            off = _("The server answers, but “Use webhook” is off in the LINE Developers Console.")
+            return Finding(False, off)
+        return Finding(True, _("LINE reached the server, which accepted its signed test."))
+
+    def _set(self, secret: Secret, value: str | None) -> None:
+        self.vault.set(secret, value)
+        self.desk.write(_audit, "line.keep" if value else "line.forget", secret.name.lower())
+
+
+def _webhook_address(typed: str) -> str:
+    """A host's name alone is enough."""
+    typed = typed.strip()
+    try:
+        parts = urlsplit(typed if "://" in typed else f"https://{typed}")
+        origin = checked_origin(f"{parts.scheme}://{parts.netloc}")
+    except (BadInput, ValueError):
+        message = _("Enter the server's public address, such as https://desk.example.org.")
+        raise BadInput(message, field="address") from None
+    return parts.geturl() if parts.path.strip("/") else origin + WEBHOOK_PATH
+
+
+def _connected(bot: "Bot") -> Finding:
+    text = _("LINE accepts the token. It belongs to {name} ({id}).")
+    return Finding(True, text.format(name=bot.display_name, id=bot.basic_id))
+
+
+def _failure(test: "WebhookTest") -> str:
+    known = {
+        401: _("The server has the wrong channel secret, so it refused LINE's test."),
+        404: _("Something answers there, but it isn't Duty Desk's webhook."),
+        503: _("The server has no channel secret, or can't reach the database."),
+    }
+    unreached = _(
+        "LINE got no good answer there ({detail}). Check that the server is running, and that its "
+        "HTTPS certificate is valid."
+    )
+    return known.get(test.status_code) or unreached.format(detail=f"{test.reason}: {test.detail}")
+
+
+def _require_admin(tx: ReadTx) -> None:
+    tx.require(Permission.ADMINISTER)
+
+
+def _audit(tx: WriteTx, action: str, subject: str, *details: object) -> None:
+    _require_admin(tx)
+    tx.audit(action, subject, *details)
