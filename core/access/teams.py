@@ -16,9 +16,10 @@ class Team:
     id: int
     name: str
     notify: str | None
+    remind_after: int | None
 
 
-_TEAMS = select(teams.c.id, teams.c.name, teams.c.notify)
+_TEAMS = select(teams.c.id, teams.c.name, teams.c.notify, teams.c.remind_after)
 
 
 def list_teams(tx: ReadTx) -> list[Team]:

@@ -4,10 +4,20 @@ request_created → notification_accepted → human_claimed → resolved
 """
 
 from core.inbox.attachments import Attachment, FileState, read_attachment
+from core.inbox.attention import follow_up
 from core.inbox.cards import Card, Outcome, State
 from core.inbox.conversation import add_note, mark_read, reply
-from core.inbox.holding import claim, hand_over, release, release_lost_cards, reopen, resolve
-from core.inbox.listing import CardFilter, Counts, View, count_cards, list_cards
+from core.inbox.holding import (
+    claim,
+    claim_next,
+    hand_over,
+    leave_shift,
+    release,
+    release_lost_cards,
+    reopen,
+    resolve,
+)
+from core.inbox.listing import CardFilter, Counts, View, count_cards, list_cards, same_visitor
 from core.inbox.registering import Inquiry, Registration, new_request_id, register, register_all
 from core.inbox.timeline import Entry, Kind, OpenCard, open_card
 from core.inbox.visitor import VisitorStatus, visitor_status
@@ -29,8 +39,11 @@ __all__ = [
     "VisitorStatus",
     "add_note",
     "claim",
+    "claim_next",
     "count_cards",
+    "follow_up",
     "hand_over",
+    "leave_shift",
     "list_cards",
     "mark_read",
     "new_request_id",
@@ -43,5 +56,6 @@ __all__ = [
     "reopen",
     "reply",
     "resolve",
+    "same_visitor",
     "visitor_status",
 ]

@@ -71,6 +71,7 @@ class Card:
     notified_at: datetime | None
     claimed_at: datetime | None
     updated_at: datetime
+    follow_up_at: datetime | None
 
     @property
     def waiting(self) -> bool:
@@ -93,7 +94,9 @@ CARDS = select(
     outbox.c.status.label("notification"),
     outbox.c.accepted_at,
     _FIRST_TEXT.scalar_subquery().label("text"),
-).select_from(cards.join(teams).outerjoin(people).outerjoin(outbox))
+).select_from(
+    cards.join(teams).outerjoin(people).outerjoin(outbox, outbox.c.id == cards.c.notification_id)
+)
 
 _BY_REQUEST_ID = cards.c.request_id == bindparam("request_id")
 _FIND = CARDS.where(_BY_REQUEST_ID)
@@ -124,6 +127,7 @@ def to_card(row: Row[*tuple[Any, ...]]) -> Card:
         notified_at=row.accepted_at,
         claimed_at=row.claimed_at,
         updated_at=row.updated_at,
+        follow_up_at=row.follow_up_at,
     )
 
 

@@ -1,27 +1,45 @@
 """What the inbox's forms may offer to this person."""
 
+from dataclasses import dataclass
+
 from sqlalchemy import select
 
 from core.access import Permission, ReadTx
 from core.access.teams import Team, list_teams
+from core.db.tables.inbox import cards
 from core.db.tables.workspace import people
 from core.inbox import policy
 from core.inbox.cards import find
 
+_RECENT = 1000
 
-def own_teams(tx: ReadTx) -> list[Team]:
+
+@dataclass(frozen=True)
+class Choices:
+    teams: list[Team]
+    categories: list[str]  # A category is any text, so these are the ones on the newest cards.
+
+
+def choices(tx: ReadTx) -> Choices:
+    newest = select(cards.c.category).where(policy.visible(tx)).order_by(cards.c.id.desc())
+    return Choices(
+        [team for team in list_teams(tx) if tx.actor.may_in_team(Permission.WORK_CARDS, team.id)],
+        sorted(tx.db.scalars(select(newest.limit(_RECENT).subquery()).distinct())),
+    )
+
+
+def colleagues(tx: ReadTx, *request_ids: str) -> dict[int, str]:
+    """Who could be handed all of these cards, by id."""
     tx.require(Permission.WORK_CARDS)
-    return [team for team in list_teams(tx) if tx.actor.may_in_team(Permission.WORK_CARDS, team.id)]
-
-
-def colleagues(tx: ReadTx, request_id: str) -> dict[int, str]:
-    """Who a card could be handed to, by id."""
-    card = find(tx, request_id)
-    policy.require_team(tx, card.team_id)
-    others = select(people.c.id).where(people.c.id != card.holder_id).order_by(people.c.name_key)
+    wanted = [find(tx, request_id) for request_id in request_ids]
+    for card in wanted:
+        policy.require_team(tx, card.team_id)
     return {
         person_id: actor.name
-        for person_id in tx.db.scalars(others).all()
+        for person_id in tx.db.scalars(select(people.c.id).order_by(people.c.name_key)).all()
         if (actor := tx.actor_for(person_id))
-        and actor.may_in_team(Permission.WORK_CARDS, card.team_id)
+        and all(
+            person_id != card.holder_id and actor.may_in_team(Permission.WORK_CARDS, card.team_id)
+            for card in wanted
+        )
     }

@@ -43,8 +43,12 @@ def add_note(tx: WriteTx, request_id: str, text: str, *, operation_id: str) -> E
     return _say(tx, card, Kind.NOTE, text, operation_id)
 
 
-def add_visitor_message(tx: WriteTx, request_id: str, text: str, **columns: object) -> None:
-    card = lock(tx, request_id)
+def add_visitor_message(tx: WriteTx, request_id: str, text: str) -> None:
+    visitor_says(tx, lock(tx, request_id), text)
+
+
+def visitor_says(tx: WriteTx, card: Card, text: str, **columns: object) -> None:
+    """The caller has locked the card."""
     policy.require_team(tx, card.team_id, Permission.REGISTER)
     record(tx, card, Kind.VISITOR, storable(text), **columns)
     _set_unread(tx, card, True)

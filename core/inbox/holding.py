@@ -1,11 +1,13 @@
 """Who holds a card. Each of these raises its version by one, and nothing else does."""
 
+from collections.abc import Mapping
+
 from sqlalchemy import bindparam, select
 
 from core import outbox
 from core.access import Permission, WriteTx
 from core.db.tables.inbox import cards, entries
-from core.errors import BadInput, Conflict
+from core.errors import BadInput, Conflict, NotFound
 from core.i18n import _
 from core.inbox import policy
 from core.inbox.cards import Card, Outcome, Stage, State, find, lock, stored_id
@@ -13,13 +15,14 @@ from core.inbox.notifications import notify
 from core.inbox.timeline import TEXT_LIMIT, Kind, done_before, record
 from core.text import one_of, optional_text, version_number
 
-_NEXT_VERSION = cards.update().values(version=cards.c.version + 1)
+_NEXT_VERSION = cards.update().values(version=cards.c.version + 1, follow_up_at=None)
+_ANNOUNCEMENTS = cards.c.notification_id, cards.c.reminder_id
 _CLAIM = _NEXT_VERSION.where(
     cards.c.request_id == bindparam("wanted"),
     cards.c.version == bindparam("expected"),
     cards.c.holder_id.is_(None),
-).returning(cards.c.notification_id)
-_MOVE = _NEXT_VERSION.where(cards.c.id == bindparam("card_id")).returning(cards.c.notification_id)
+).returning(*_ANNOUNCEMENTS)
+_MOVE = _NEXT_VERSION.where(cards.c.id == bindparam("card_id")).returning(*_ANNOUNCEMENTS)
 
 
 def claim(tx: WriteTx, request_id: str, *, version: int) -> Card:
@@ -33,10 +36,20 @@ def claim(tx: WriteTx, request_id: str, *, version: int) -> Card:
     if not won:
         raise policy.moved_on(card)
     record(tx, card, Kind.CLAIMED)
-    if card.notification not in (None, outbox.Status.ACCEPTED):
-        outbox.withdraw(tx, [won.notification_id])
+    if won.reminder_id or card.notification not in (None, outbox.Status.ACCEPTED):
+        outbox.withdraw(tx, [message_id for message_id in won if message_id])
         return find(tx, request_id)
     return card
+
+
+def claim_next(tx: WriteTx) -> Card:
+    """The card that has waited longest. Two people asking at once get one each."""
+    waiting = select(cards.c.request_id, cards.c.version).order_by(cards.c.id).limit(1)
+    waiting = waiting.where(policy.visible(tx), cards.c.stage == Stage.WAITING)
+    row = tx.db.execute(waiting.with_for_update(key_share=True, skip_locked=True)).first()
+    if not row:
+        raise NotFound(_("Nobody is waiting."))
+    return claim(tx, row.request_id, version=row.version)
 
 
 def release(tx: WriteTx, request_id: str, *, version: int) -> Card:
@@ -61,8 +74,7 @@ def hand_over(tx: WriteTx, request_id: str, *, version: int, to: int, note: str 
     if note := optional_text(note, _("The note"), field="note", limit=TEXT_LIMIT):
         record(tx, card, Kind.NOTE, note)
     moved = tx.db.execute(_MOVE, {"card_id": card.id, **_held_by(tx, to)}).one()
-    if moved.notification_id:
-        outbox.withdraw(tx, [moved.notification_id])
+    outbox.withdraw(tx, [message_id for message_id in moved if message_id])
     record(tx, card, Kind.HANDED_OVER, other_person_id=to)
     return find(tx, request_id)
 
@@ -99,6 +111,18 @@ def reopen(tx: WriteTx, request_id: str, *, version: int) -> Card:
         raise policy.moved_on(card)
     _requeue(tx, card, Kind.REOPENED)
     return find(tx, request_id)
+
+
+def leave_shift(
+    tx: WriteTx, versions: Mapping[str, int], *, to: int | None, note: str = ""
+) -> None:
+    """Hand these cards to one colleague or, with none, release them. All or nothing."""
+    tx.require(Permission.WORK_CARDS)
+    for request_id, version in sorted(versions.items()):
+        if to is None:
+            release(tx, request_id, version=version)
+        else:
+            hand_over(tx, request_id, version=version, to=to, note=note)
 
 
 def release_lost_cards(tx: WriteTx, person_id: int) -> None:
@@ -145,7 +169,9 @@ def _held_by(tx: WriteTx, person_id: int | None) -> dict[str, object]:
 
 
 def _requeue(tx: WriteTx, card: Card, kind: Kind) -> None:
-    forgotten = dict.fromkeys(("holder_id", "outcome", "claimed_at", "notification_id"))
+    forgotten = dict.fromkeys(
+        ("holder_id", "outcome", "claimed_at", "notification_id", "reminder_id")
+    )
     tx.db.execute(
         _MOVE, {"card_id": card.id, "stage": Stage.WAITING, "updated_at": tx.now, **forgotten}
     )

@@ -7,11 +7,12 @@ from datetime import datetime
 from sqlalchemy import bindparam, select
 
 from core.access import Permission, WriteTx
+from core.db import search
 from core.db.tables.inbox import attachments, cards, entries
 from core.i18n import _, speaking
 from core.inbox.attachments import FileState
 from core.inbox.cards import Card, Stage, State, find, lock
-from core.inbox.conversation import add_visitor_message
+from core.inbox.conversation import visitor_says
 from core.inbox.registering import Inquiry, create_cards, new_request_id
 from core.inbox.timeline import Kind, entry_row, record
 
@@ -56,7 +57,7 @@ def register_conversation(
 
 
 def add_message(tx: WriteTx, card: Card, message: Incoming) -> None:
-    add_visitor_message(tx, card.request_id, message.text, **_columns(message))
+    visitor_says(tx, card, message.text, **_columns(message))
     _expect_file(tx, card.id, message)
 
 
@@ -70,6 +71,7 @@ def unsend(tx: WriteTx, owner: str, message_id: str) -> None:
     for entry_id, request_id in tx.db.execute(sent).all():
         tx.db.execute(attachments.delete().where(attachments.c.entry_id == entry_id))
         tx.db.execute(entries.update().where(entries.c.id == entry_id), blank)
+        search.scrub(tx.db, entries)
         tx.audit("card.unsent", request_id, entry_id)
 
 

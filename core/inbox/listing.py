@@ -6,13 +6,14 @@ from enum import StrEnum
 from sqlalchemy import ColumnElement, false, func, select, true
 
 from core.access import ReadTx
-from core.db.tables.inbox import cards, entries
+from core.db.tables.inbox import cards
 from core.db.tables.outbox import outbox
 from core.i18n import _
 from core.inbox import policy
-from core.inbox.cards import CARDS, Card, Stage, State, to_card
+from core.inbox.cards import CARDS, Card, Stage, State, find, to_card
+from core.inbox.searching import mentioning
 from core.outbox import Status
-from core.text import fold, whole_number
+from core.text import whole_number
 
 PAGE = 50
 
@@ -30,6 +31,8 @@ class CardFilter:
     view: View = View.ALL
     state: State | None = None
     search: str = ""
+    team_id: int | None = None
+    category: str | None = None
     limit: int = PAGE
 
 
@@ -42,22 +45,40 @@ class Counts:
 
 def list_cards(tx: ReadTx, wanted: CardFilter) -> list[Card]:
     """Open cards come longest wait first; any other list, newest first."""
-    order = {View.RESOLVED: cards.c.updated_at.desc(), View.ALL: cards.c.id.desc()}
     query = CARDS.where(
         policy.visible(tx),
         _in_view(tx, wanted.view),
         _in_state(wanted.state),
-        *map(_mentions, fold(wanted.search).split()),
+        true() if wanted.team_id is None else cards.c.team_id == wanted.team_id,
+        true() if wanted.category is None else cards.c.category == wanted.category,
+        *mentioning(tx, wanted.search),
     )
+    match wanted.view:
+        case View.WAITING | View.OPEN:
+            query = query.order_by(cards.c.id)
+        case View.MINE:
+            query = query.order_by(_set_aside(tx), cards.c.id)
+        case View.RESOLVED:
+            query = query.order_by(cards.c.updated_at.desc())
+        case View.ALL:
+            query = query.order_by(cards.c.id.desc())
     limit = whole_number(wanted.limit, _("The limit"), field="limit")
-    rows = tx.db.execute(query.order_by(order.get(wanted.view, cards.c.id)).limit(limit))
+    return [to_card(row) for row in tx.db.execute(query.limit(limit))]
+
+
+def same_visitor(tx: ReadTx, request_id: str) -> list[Card]:
+    """The visitor's other cards, newest first."""
+    card = find(tx, request_id)
+    policy.require_team(tx, card.team_id)
+    query = CARDS.where(policy.visible(tx), cards.c.owner == card.owner, cards.c.id != card.id)
+    rows = tx.db.execute(query.order_by(cards.c.id.desc()).limit(PAGE)) if card.owner else ()
     return [to_card(row) for row in rows]
 
 
 def count_cards(tx: ReadTx) -> Counts:
     counts = select(
         func.count().filter(cards.c.holder_id.is_(None)),
-        func.count().filter(cards.c.holder_id == tx.actor.id),
+        func.count().filter(cards.c.holder_id == tx.actor.id, ~_set_aside(tx)),
         func.count(),
     ).where(policy.visible(tx), _in_view(tx, View.OPEN))
     return Counts(*tx.db.execute(counts).one())
@@ -90,8 +111,6 @@ def _in_state(state: State | None) -> ColumnElement[bool]:
             return cards.c.stage == Stage.RESOLVED
 
 
-def _mentions(word: str) -> ColumnElement[bool]:
-    said = select(entries.c.id).where(
-        entries.c.card_id == cards.c.id, entries.c.search_text.contains(word, autoescape=True)
-    )
-    return cards.c.request_id.icontains(word, autoescape=True) | said.exists()
+def _set_aside(tx: ReadTx) -> ColumnElement[bool]:
+    """Waiting for its follow-up time, with nothing new from the visitor."""
+    return func.coalesce(cards.c.follow_up_at > tx.now, false()) & ~cards.c.unread

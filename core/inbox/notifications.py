@@ -44,8 +44,9 @@ def topic(card_id: int) -> str:
     return f"card:{card_id}"
 
 
-def notify(tx: WriteTx, card_ids: Collection[int]) -> None:
+def notify(tx: WriteTx, card_ids: Collection[int], *, reminder: bool = False) -> None:
     """Queue a notification, for its current version, about each card whose team is on LINE."""
+    link = "reminder_id" if reminder else "notification_id"
     for batch in batches(card_ids):
         rows = tx.db.execute(
             select(*cards.c["id", "request_id", "category", "version"], teams.c.notify)
@@ -62,19 +63,22 @@ def notify(tx: WriteTx, card_ids: Collection[int]) -> None:
                     "notification",
                     row.request_id,
                     row.notify,
-                    [_message(ClaimButton(row.request_id, row.version), row.category)],
+                    [_message(ClaimButton(row.request_id, row.version), row.category, reminder)],
                 )
                 for row in rows
             ]
         sent = zip(rows, outbox.enqueue(tx, letters), strict=True)
         tx.db.execute(
             cards.update().where(cards.c.id == bindparam("card_id")),
-            [{"card_id": row.id, "notification_id": message_id} for row, message_id in sent],
+            [{"card_id": row.id, link: message_id} for row, message_id in sent],
         )
 
 
-def _message(button: ClaimButton, category: str) -> Message:
-    text = _("Inquiry {request_id} is waiting to be claimed.\nCategory: {category}")
+def _message(button: ClaimButton, category: str, reminder: bool) -> Message:
+    if reminder:
+        text = _("Reminder: nobody has claimed inquiry {request_id} yet.\nCategory: {category}")
+    else:
+        text = _("Inquiry {request_id} is waiting to be claimed.\nCategory: {category}")
     return button_message(
         text.format(request_id=button.request_id, category=category), _("Claim"), button.data
     )

@@ -11,6 +11,7 @@ from core.access import Permission, WriteTx
 from core.access.teams import find_team
 from core.db.batches import batches
 from core.db.inserts import insert_unless_there
+from core.db.search import searchable
 from core.db.tables.inbox import cards, entries
 from core.errors import Conflict
 from core.i18n import _
@@ -18,6 +19,7 @@ from core.inbox import policy
 from core.inbox.cards import Card, Stage, find
 from core.inbox.notifications import notify
 from core.inbox.timeline import TEXT_LIMIT, Kind, entry_row
+from core.line.messages import is_user_id
 from core.text import EASY_TO_SAY, fold, required_text
 
 REFERENCE_LIMIT = 200
@@ -70,7 +72,7 @@ def register_all(tx: WriteTx, inquiries: Iterable[Inquiry]) -> Registration:
     if new:
         tx.db.execute(
             entries.insert().inline(),
-            [entry_row(tx, new_ids[each.request_id], Kind.VISITOR, each.text) for each in new],
+            [_first_entry(tx, new_ids[each.request_id], each) for each in new],
         )
     return Registration(created=len(new), existing=len(distinct) - len(new))
 
@@ -87,6 +89,14 @@ def create_cards(tx: WriteTx, checked: list[Inquiry]) -> dict[str, int]:
     return new_ids
 
 
+def _first_entry(tx: WriteTx, card_id: int, inquiry: Inquiry) -> dict[str, object]:
+    """Someone who phoned is found again by their name or number."""
+    row = entry_row(tx, card_id, Kind.VISITOR, inquiry.text)
+    if not is_user_id(inquiry.owner):
+        row["search_text"] = searchable(f"{inquiry.owner} {inquiry.text}")
+    return row
+
+
 def _insert_cards(tx: WriteTx, inquiries: list[Inquiry]) -> dict[str, int]:
     team_ids = {name: find_team(tx, name).id for name in {each.team for each in inquiries}}
     for team_id in team_ids.values():
@@ -97,6 +107,7 @@ def _insert_cards(tx: WriteTx, inquiries: list[Inquiry]) -> dict[str, int]:
             "fingerprint": _fingerprint(tx, inquiry),
             "owner": inquiry.owner,
             "category": inquiry.category,
+            "search_text": searchable(f"{inquiry.request_id} {inquiry.category}"),
             "team_id": team_ids[inquiry.team],
             "stage": Stage.WAITING,
             "version": 1,

@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import bindparam, select
 
 from core.access import ReadTx, WriteTx
+from core.db.search import searchable
 from core.db.tables.inbox import attachments, entries
 from core.db.tables.outbox import outbox
 from core.db.tables.workspace import people
@@ -17,7 +18,6 @@ from core.inbox import policy
 from core.inbox.attachments import Attachment, FileState
 from core.inbox.cards import Card, find
 from core.outbox import Status
-from core.text import fold
 
 TEXT_LIMIT = 20_000
 
@@ -85,7 +85,7 @@ def entry_row(tx: WriteTx, card_id: int, kind: Kind, text: str = "") -> dict[str
         "at": tx.now,
         "person_id": None if kind is Kind.VISITOR else tx.actor.id,
         "text": text,
-        "search_text": fold(text) if kind in _SEARCHED else "",
+        "search_text": searchable(text) if kind in _SEARCHED else "",
     }
 
 

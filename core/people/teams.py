@@ -8,7 +8,9 @@ from core.db.tables.workspace import teams
 from core.errors import Conflict
 from core.i18n import _
 from core.line.messages import recipient_id
-from core.text import fold, required_text
+from core.text import fold, required_text, whole_number
+
+_A_WEEK = 7 * 24 * 60
 
 
 @exclusive
@@ -25,6 +27,18 @@ def update_team(tx: WriteTx, current_name: str, *, name: str, notify: str | None
     team = find_team(tx, current_name)
     tx.db.execute(teams.update().where(teams.c.id == team.id), _checked(tx, name, notify, team.id))
     tx.audit("team.update", team.name, name, notify)
+    return find_team(tx, name)
+
+
+@exclusive
+def set_reminder(tx: WriteTx, name: str, minutes: int | None) -> Team:
+    """After how long an unclaimed card reminds the team's group, once. None never does."""
+    tx.require(Permission.ADMINISTER)
+    team = find_team(tx, name)
+    if minutes is not None:
+        whole_number(minutes, _("The minutes"), field="remind_after", least=1, most=_A_WEEK)
+    tx.db.execute(teams.update().where(teams.c.id == team.id).values(remind_after=minutes))
+    tx.audit("team.update", team.name, minutes)
     return find_team(tx, name)
 
 

@@ -26,12 +26,15 @@ cards = Table(
     Column("fingerprint", LargeBinary, nullable=False),
     Column("owner", Text, nullable=False, index=True),
     Column("category", Text, nullable=False),
+    Column("search_text", Text, nullable=False),  # Of the request id and the category.
     Column("team_id", ForeignKey(teams.c.id), nullable=False),
     Column("stage", Text, nullable=False),
     Column("version", Integer, nullable=False),
     Column("holder_id", ForeignKey(people.c.id)),
     Column("outcome", Text),
     Column("notification_id", ForeignKey(outbox.c.id)),  # Since it last joined the queue.
+    Column("reminder_id", ForeignKey(outbox.c.id)),  # Likewise.
+    Column("follow_up_at", Instant),
     Column("unread", Boolean, nullable=False, server_default=false()),
     Column("created_at", Instant, nullable=False),
     Column("claimed_at", Instant),
@@ -44,6 +47,7 @@ cards = Table(
     Index(None, "stage", "id"),
     Index(None, "stage", "updated_at"),
     Index(None, "stage", "team_id", "holder_id"),
+    info={"searched": True},
 )
 
 entries = Table(
@@ -67,6 +71,7 @@ entries = Table(
     ),
     CheckConstraint("(kind = 'reply') = (outbox_id IS NOT NULL)", name="only_replies_are_sent"),
     Index(None, "card_id", "id"),
+    info={"searched": True},
 )
 
 attachments = Table(

@@ -32,6 +32,10 @@ workspace = Table(
     Column("demo", Boolean, nullable=False),
     Column("paused", Boolean, nullable=False, server_default=false()),
     Column("lottery_enabled", Boolean, nullable=False, server_default=false()),
+    Column("backed_up_at", Instant),
+    Column("backup_problem", Text),  # Why a daily backup has failed since then.
+    Column("moved_to", Text),  # Once set, this copy is retired.
+    Column("move_ticket", Text),  # Also kept by the PC that made the move, until it is done.
     CheckConstraint("id = 1", name="one_row"),
 )
 
@@ -42,6 +46,7 @@ teams = Table(
     Column("name", Text, nullable=False),
     Column("name_key", Text, nullable=False, unique=True),
     Column("notify", Text),  # The LINE group or user told of new cards.
+    Column("remind_after", Integer),  # Minutes until an unclaimed card is announced again.
 )
 
 people = Table(

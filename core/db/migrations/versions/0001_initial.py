@@ -195,6 +195,10 @@ def upgrade() -> None:
         sa.Column("demo", sa.Boolean(), nullable=False),
         sa.Column("paused", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.Column("lottery_enabled", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("backed_up_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("backup_problem", sa.Text(), nullable=True),
+        sa.Column("moved_to", sa.Text(), nullable=True),
+        sa.Column("move_ticket", sa.Text(), nullable=True),
         sa.CheckConstraint("id = 1", name=op.f("ck_workspace_one_row")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_workspace")),
     )

@@ -1,0 +1,103 @@
+"""So that nothing is missed: follow-up times, reminders to the group, and desktop alerts."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import Enum, auto
+
+from sqlalchemy import Select, func, select
+
+from core.access import Desk, Permission, ReadTx, WriteTx
+from core.access.teams import list_teams
+from core.db.tables.inbox import cards, entries
+from core.errors import BadInput
+from core.i18n import _
+from core.inbox import policy
+from core.inbox.cards import Card, Stage, find, lock
+from core.inbox.notifications import notify
+from core.inbox.timeline import Kind
+
+NEWEST = 20
+
+
+class Reason(Enum):
+    WAITING = auto()
+    VISITOR_WROTE = auto()
+    HANDED_OVER = auto()
+    FOLLOW_UP = auto()
+
+
+@dataclass(frozen=True)
+class Alert:
+    """Holds nothing that a visitor wrote. An alert equal to an earlier one is not news."""
+
+    reason: Reason
+    request_id: str
+    at: datetime
+
+
+def follow_up(tx: WriteTx, request_id: str, *, at: datetime | None) -> Card:
+    """Set one's card aside until then, or until the visitor writes. None brings it back now."""
+    card = lock(tx, request_id)
+    policy.require_team(tx, card.team_id)
+    policy.require_holder(tx, card)
+    if at and at <= tx.now:
+        raise BadInput(_("That time has already passed."), field="at")
+    tx.db.execute(cards.update().where(cards.c.id == card.id).values(follow_up_at=at))
+    tx.audit("card.follow_up", card.request_id, at)
+    return find(tx, request_id)
+
+
+def alerts(tx: ReadTx) -> frozenset[Alert]:
+    waiting = select(cards.c.request_id, cards.c.updated_at)
+    waiting = waiting.where(policy.visible(tx), cards.c.stage == Stage.WAITING)
+    newest = tx.db.execute(waiting.order_by(cards.c.updated_at.desc()).limit(NEWEST))
+    found = {Alert(Reason.WAITING, *row) for row in newest}
+
+    def last(kind: Kind) -> Select[datetime]:
+        of_card = entries.c.card_id == cards.c.id
+        return select(func.max(entries.c.at)).where(of_card, entries.c.kind == kind)
+
+    mine = select(
+        cards,
+        last(Kind.VISITOR).scalar_subquery().label("written"),
+        last(Kind.HANDED_OVER)
+        .where(entries.c.person_id != tx.actor.id, entries.c.at == cards.c.claimed_at)
+        .scalar_subquery()
+        .label("handed"),
+    ).where(cards.c.stage == Stage.CLAIMED, cards.c.holder_id == tx.actor.id)
+    for row in tx.db.execute(mine):
+        occasions = {
+            Reason.VISITOR_WROTE: row.unread and row.written,
+            Reason.HANDED_OVER: row.handed,
+            Reason.FOLLOW_UP: row.follow_up_at and row.follow_up_at <= tx.now and row.follow_up_at,
+        }
+        found |= {Alert(why, row.request_id, what) for why, what in occasions.items() if what}
+    return frozenset(found)
+
+
+def send_reminders(desk: Desk) -> None:
+    """Any console or server calls this now and then. It writes only if a reminder is due."""
+    if desk.read(_overdue):
+        desk.write(_remind)
+
+
+def _remind(tx: WriteTx) -> None:
+    tx.require(Permission.ADMINISTER)
+    overdue = _overdue(tx, lock=True)
+    notify(tx, overdue, reminder=True)
+    tx.audit_each("card.remind", ((request_id, ()) for request_id in overdue.values()))
+
+
+def _overdue(tx: ReadTx, *, lock: bool = False) -> dict[int, str]:
+    found: dict[int, str] = {}
+    for team in list_teams(tx):
+        if team.notify and team.remind_after and not tx.settings.paused:
+            query = select(cards.c.id, cards.c.request_id).where(
+                cards.c.stage == Stage.WAITING,
+                cards.c.team_id == team.id,
+                cards.c.reminder_id.is_(None),
+                cards.c.updated_at <= tx.now - timedelta(minutes=team.remind_after),
+            )
+            query = query.with_for_update(key_share=True, skip_locked=True) if lock else query
+            found |= {row.id: row.request_id for row in tx.db.execute(query)}
+    return found

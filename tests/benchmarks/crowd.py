@@ -1,0 +1,84 @@
+"""Fills a workspace with many cards, as years of duty would. The text is synthetic and seeded."""
+
+import random
+from datetime import timedelta
+from itertools import accumulate
+
+from core.db import Mode
+from core.db.batches import batches
+from core.db.search import searchable
+from core.db.tables.inbox import cards, entries
+
+CATEGORIES = ["登山行程", "交通", "餐飲詢問", "失物", "無障礙", "Trips"]
+OUTCOMES = ["answered"] * 6 + ["referred", "declined", "duplicate", "spam"]
+SPAN = timedelta(days=730)
+
+# A few characters are in most texts and most are rare, as in real Chinese.
+_CHARACTERS = "請問的有嗎山我可以玉登車訂金到謝好" + "".join(map(chr, range(0x5000, 0x5BB8)))
+_WEIGHTS = list(accumulate(1 / rank for rank in range(1, len(_CHARACTERS) + 1)))
+_WORDS = ["bus", "Hut", "permit", "deposit", "Yushan", "2/14", "OK", "LINE", "100%"]
+
+
+def sentence(chance):
+    text = "".join(chance.choices(_CHARACTERS, cum_weights=_WEIGHTS, k=chance.randint(8, 40)))
+    return f"{text} {chance.choice(_WORDS)}" if chance.random() < 0.2 else text
+
+
+def add_crowd(office, count, *, open_share=0.02, seed=1):
+    """Into an `Office` with no cards. The newest `open_share` are open; each has four entries or fewer."""
+    chance, now = random.Random(seed), office.program.read(lambda tx: tx.now)
+    staff = [office.volunteer.person_id, office.colleague.person_id, office.coordinator.person_id]
+    database = office.program.database
+    for numbers in batches(range(1, count + 1)):
+        made = [_card(chance, n, now - SPAN * (1 - n / count), staff, n > count * (1 - open_share))
+                for n in numbers]  # fmt: skip
+        with database.transaction(Mode.WRITE) as db:
+            db.execute(cards.insert().inline(), [card for card, _said in made])
+            db.execute(entries.insert().inline(), [entry for _card, said in made for entry in said])
+    if not database.location.file:
+        office.sql("SELECT setval(pg_get_serial_sequence('cards', 'id'), :count)", count=count)
+        with database.engine.connect() as db:
+            db.exec_driver_sql("VACUUM ANALYZE")  # As autovacuum would have, over the years.
+
+
+def _card(chance, number, created, staff, still_open):
+    stage = chance.choice(["waiting", "claimed"]) if still_open else "resolved"
+    holder = None if stage == "waiting" else chance.choice(staff)
+    claimed = holder and created + timedelta(minutes=chance.expovariate(1 / 30))
+    outcome = chance.choice(OUTCOMES) if stage == "resolved" else None
+    updated = (
+        claimed + timedelta(minutes=chance.expovariate(1 / 20)) if outcome else claimed or created
+    )
+    category, request_id = chance.choice(CATEGORIES), f"C-{number:07}"
+    card = {
+        "id": number,
+        "request_id": request_id,
+        "fingerprint": b"",
+        "owner": f"U{chance.randrange(number // 2 + 1):032x}",
+        "category": category,
+        "search_text": searchable(f"{request_id} {category}"),
+        "team_id": chance.choice([1, 1, 2]),
+        "stage": stage,
+        "version": 1 + bool(holder) + bool(outcome),
+        "holder_id": holder,
+        "outcome": outcome,
+        "created_at": created,
+        "claimed_at": claimed,
+        "updated_at": updated,
+    }
+    said = [("visitor", created, None, sentence(chance))]
+    if holder:
+        said += [("claimed", claimed, holder, ""), ("note", claimed, holder, sentence(chance))]
+    if outcome:
+        said.append(("resolved", updated, holder, outcome))
+    return card, [
+        {
+            "card_id": number,
+            "kind": kind,
+            "at": at,
+            "person_id": person,
+            "text": text,
+            "search_text": searchable(text) if kind in ("visitor", "note") else "",
+        }
+        for kind, at, person, text in said
+    ]
