@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from types import TracebackType
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
 from console.gui.entry.set_up import Create, Join, RecoveryKey, Welcome
@@ -18,9 +18,12 @@ from console.gui.kit.forms import Dialog
 from console.gui.preferences import Preferences
 from console.gui.session import Arrival, Session
 from console.gui.shell.desk_view import DeskView
+from console.gui.shell.idle import Idle
+from console.gui.shell.leaving import Unsent
 from console.gui.shell.window import Window
 from console.gui.station import Station
 from console.gui.work import Work, unexpected
+from core import outbox
 from core.access import Desk
 from core.errors import DeskError
 from core.i18n import _
@@ -29,6 +32,7 @@ from core.workspace.demo import open_demo
 
 # A busy worker keeps the interpreter for this long each time the GUI thread needs it.
 _SWITCH_SECONDS = 0.0005
+_PATIENCE_MS = 2000
 
 log = logging.getLogger(__name__)
 
@@ -44,6 +48,9 @@ class Console(QObject):
         self.session: Session | None = None
         self._build_page: Callable[[], QWidget] = Opening
         self.preferences.looks_changed.connect(self._build_again)
+        self.window.close_asked.connect(self._ask_before_quitting)
+        self.idle = Idle(self, app, self.preferences)
+        self.idle.too_long.connect(self.lock)
 
     def run(self) -> int:
         sys.setswitchinterval(_SWITCH_SECONDS)
@@ -99,6 +106,11 @@ class Console(QObject):
     def arrive(self, desk: Desk) -> None:
         assert self.station
         station = self.station
+        self.idle.restart()
+        if self.window.covered and self.session and self.session.actor.id == desk.person_id:
+            self._build_page = partial(DeskView, self, self.session)
+            self.window.uncover()
+            return
 
         def arrived(arrival: Arrival) -> None:
             self._end_session()
@@ -113,6 +125,35 @@ class Console(QObject):
         assert self.station
         self._end_session()
         self._show(partial(SignIn, self, self.station, reason))
+
+    def lock(self) -> None:
+        """Whoever signs in next gets their own desk: for the same person, as they left it."""
+        if self.session and not (self.window.covered or self.session.settings.demo):
+            self.session.drafts.flush()
+            reason = _("Locked. Sign in to go on, or as someone else to take over this PC.")
+            self._build_page = partial(SignIn, self, self.session.station, reason)
+            self.window.cover(self._build_page())
+
+    def _ask_before_quitting(self) -> None:
+        def answered(backlog: outbox.Backlog) -> None:
+            patience.stop()
+            if backlog.waiting:
+                Unsent(self.window, backlog.waiting, self._quit).open()
+            else:
+                self._quit()
+
+        if not self.station:
+            self._quit()
+            return
+        patience = QTimer(self, singleShot=True)  # A dead network must not hold the window open.
+        patience.timeout.connect(self._quit)
+        patience.start(_PATIENCE_MS)
+        count = partial(self.station.workspace.desk.read, outbox.count_messages)
+        self.work.start(count, in_order=True).then(self, answered, lambda _error: self._quit())
+
+    def _quit(self) -> None:
+        self.window.hide()
+        self._app.exit(0)
 
     def _not_opened(self, error: DeskError) -> None:
         if error.code == "no_workspace" and not self.preferences.get("database"):

@@ -12,10 +12,10 @@ from console.gui.commands import Command, offer
 from console.gui.formats import joined
 from console.gui.inbox import files
 from console.gui.inbox.composer import Composer
-from console.gui.inbox.dialogs import HandOver, Resolve
+from console.gui.inbox.dialogs import EarlierCards, FollowUp, HandOver, Resolve
 from console.gui.inbox.steps import Steps
 from console.gui.inbox.timeline import Timeline
-from console.gui.kit.buttons import CommandButton
+from console.gui.kit.buttons import Button, CommandButton
 from console.gui.kit.files import ask_to_save
 from console.gui.kit.labels import Banner, Empty
 from console.gui.kit.layout import column
@@ -26,7 +26,7 @@ from console.gui.watch import Watch
 from core import inbox
 from core.access import Permission
 from core.errors import DeskError, NotAllowed
-from core.i18n import _
+from core.i18n import _, ngettext
 from core.inbox.choices import colleagues
 
 
@@ -39,11 +39,16 @@ class CardView(QStackedWidget):
         self.request_id: str | None = None
         self.card: inbox.OpenCard | None = None
         self._pictures: dict[int, QImage] = {}
-        self._moving = False
+        self._moving = self._write_when_open = False
+        self._earlier: list[inbox.Card] = []
+        self._earlier_watch: Watch[list[inbox.Card]] = Watch(
+            session, self, self._offer_earlier, self._lost
+        )
         self._watch: Watch[inbox.OpenCard] = Watch(session, self, self._show, self._lost)
 
         self._page = page = QWidget()
         runs: dict[Command, Callable[[], None]] = {
+            Command.FOLLOW_UP: self._follow_up,
             Command.HAND_OVER: self._hand_over,
             Command.RELEASE: partial(self._move, inbox.release),
             Command.REOPEN: partial(self._move, inbox.reopen),
@@ -53,11 +58,16 @@ class CardView(QStackedWidget):
         self._actions = {command: command.bind(page, run) for command, run in runs.items()}
         primary = (Command.CLAIM, Command.RESOLVE)
         self.buttons = {
-            command: CommandButton(action, "primary" if command in primary else "")
+            command: CommandButton(action, "primary")
+            if command in primary
+            else CommandButton(action, keys=False)
             for command, action in self._actions.items()
         }
         self.steps, self.banner = Steps(), Banner(closable=True)
         self.header = Header("", "", *self.buttons.values(), below=column(self.steps, self.banner))
+        self.earlier_button = Button("", self._show_earlier, "link")
+        self.earlier_button.hide()
+        self.header.add_beside_about(self.earlier_button)
         self.timeline, self.composer = Timeline(), Composer(session)
         page.setLayout(column(self.header, (self.timeline, 1), self.composer, spacing=0))
         self._empty = Empty(_("Choose an inquiry from the list."))
@@ -74,10 +84,18 @@ class CardView(QStackedWidget):
         self.banner.clear()
         if request_id:
             self._watch.read(inbox.open_card, request_id)
+            self._earlier_watch.read(inbox.same_visitor, request_id)
         else:
             self._watch.follow(None)
+            self._earlier_watch.follow(None)
             self.card = None
             self.setCurrentWidget(self._empty)
+
+    def write_when_open(self) -> None:
+        """Put the cursor in the composer, once it holds the draft of the card asked for."""
+        self._write_when_open = not (self.card and self.card.request_id == self.request_id)
+        if not self._write_when_open:
+            self.composer.write()
 
     def _show(self, card: inbox.OpenCard) -> None:
         self.card, session = card, self._session
@@ -95,6 +113,21 @@ class CardView(QStackedWidget):
                 self, self._show_timeline, None
             )
         self._mark_read()
+        if self._write_when_open:
+            self.write_when_open()
+
+    def _offer_earlier(self, cards: list[inbox.Card]) -> None:
+        self._earlier = cards
+        text = ngettext("{count} other inquiry", "{count} other inquiries", len(cards))
+        self.earlier_button.setText(text.format(count=len(cards)))
+        self.earlier_button.setVisible(bool(cards))
+
+    def _show_earlier(self) -> None:
+        EarlierCards(self, self._session, self._earlier).open()
+
+    def _follow_up(self) -> None:
+        if self.card:
+            FollowUp(self, self._session, self.card).open()
 
     def _show_timeline(self, more: dict[int, QImage]) -> None:
         if card := self.card:
@@ -132,6 +165,7 @@ class CardView(QStackedWidget):
             Command.CLAIM: card.waiting,
             Command.HAND_OVER: mine or (coordinates and not card.outcome),
             Command.RELEASE: mine or (coordinates and held),
+            Command.FOLLOW_UP: mine,
             Command.RESOLVE: mine,
             Command.REOPEN: coordinates and bool(card.outcome),
         }

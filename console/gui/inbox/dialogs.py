@@ -1,18 +1,21 @@
-"""The inbox's forms: a new inquiry, handing over, and resolving."""
+"""The inbox's forms: a new inquiry, handing over, resolving, following up, and earlier cards."""
 
 from collections.abc import Callable
+from datetime import datetime, timedelta
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
+from console.gui.inbox.wording import card_list
+from console.gui.kit.buttons import Button
 from console.gui.kit.forms import Dialog
-from console.gui.kit.inputs import Choice, Editor, OneOf
+from console.gui.kit.inputs import Choice, Editor, Moment, OneOf
 from console.gui.session import Session
 from console.gui.theme import Tone
 from console.gui.work import Job
 from core import inbox
-from core.access.teams import Team
 from core.errors import BadInput
-from core.i18n import _
+from core.i18n import _, pgettext
+from core.inbox.choices import Choices
 from core.text import operation_id
 
 
@@ -21,7 +24,7 @@ class NewInquiry(Dialog):
         self,
         parent: QWidget,
         session: Session,
-        teams: list[Team],
+        choices: Choices,
         done: Callable[[inbox.Card], object],
     ) -> None:
         super().__init__(parent, _("New inquiry"))
@@ -32,7 +35,10 @@ class NewInquiry(Dialog):
             "owner", _("Visitor"), QLineEdit(), _("A name or phone number, to find them again.")
         )
         self.category = form.add("category", _("Category"), QLineEdit())
-        self.team = form.add("team", _("Team"), Choice({team.name: team.name for team in teams}))
+        self.category.setCompleter(QCompleter(choices.categories, self))
+        self.team = form.add(
+            "team", _("Team"), Choice({team.name: team.name for team in choices.teams})
+        )
         self.text = form.add("text", _("What they asked"), Editor())
         self.confirm_with(_("Create"), self._register, done)
 
@@ -87,3 +93,51 @@ class Resolve(Dialog):
                 seen_through=card.entries[-1].id,
             ),
         )
+
+
+class FollowUp(Dialog):
+    def __init__(self, parent: QWidget, session: Session, card: inbox.Card) -> None:
+        super().__init__(parent, _("Follow up later"), width=400)
+        self._session, self._card, now = session, card, session.now
+        morning = now.replace(hour=9, minute=0, second=0, microsecond=0)
+        times: dict[datetime | str | None, str] = {
+            now + timedelta(hours=1): _("In an hour"),
+            morning + timedelta(days=1): _("Tomorrow at 9:00"),
+            morning + timedelta(days=7): _("In a week"),
+            "other": _("Another time"),
+        }
+        if card.follow_up_at:
+            times[None] = _("No follow-up")
+        self.form.add_text(
+            _("It stays yours, and comes back then or when the visitor writes."), "muted"
+        )
+        self.when = self.form.add("when", _("Bring it back"), OneOf(times))
+        self.other = self.form.add("at", _("Date and time"), Moment(morning + timedelta(days=2)))
+        self.form.reveal(self.other, False)
+        self.when.changed.connect(lambda: self.form.reveal(self.other, self.when.value == "other"))
+        self.confirm_with(_("Save"), self._start)
+
+    def _start(self) -> Job[inbox.Card]:
+        at = self.other.value if isinstance(self.when.value, str) else self.when.value
+        return self._session.write(inbox.follow_up, self._card.request_id, at=at)
+
+
+class EarlierCards(Dialog):
+    def __init__(self, parent: QWidget, session: Session, cards: list[inbox.Card]) -> None:
+        super().__init__(parent, _("This visitor's other inquiries"), width=480)
+        self._session = session
+        self.cards = self.form.add("cards", "", card_list(session))
+        self.cards.setProperty("role", "boxed")
+        self.cards.setFixedHeight(
+            self.cards.verticalHeader().defaultSectionSize() * min(len(cards), 4) + 2
+        )
+        self.cards.show_items(cards)
+        self.cards.selectRow(0)
+        self.cards.opened.connect(self._open)
+        self.buttons.addWidget(Button(pgettext("verb", "Open"), self._open, "primary"))
+
+    def _open(self) -> None:
+        if card := self.cards.current:
+            self.accept()
+            place = inbox.View.RESOLVED if card.outcome else inbox.View.OPEN
+            self._session.visited.emit(place, card.request_id)

@@ -1,23 +1,19 @@
 """The list of cards for one view of the inbox, with the open card beside it."""
 
-from dataclasses import replace
-from typing import Any
-
 from console.gui.commands import Command
 from console.gui.inbox import wording
 from console.gui.inbox.card_view import CardView
 from console.gui.inbox.dialogs import NewInquiry
 from console.gui.kit.buttons import CommandButton
-from console.gui.kit.inputs import SearchBox
+from console.gui.kit.inputs import Choice, SearchBox
 from console.gui.kit.layout import column, panel, row
 from console.gui.kit.screen import Screen
-from console.gui.kit.tiles import Tiles
 from console.gui.session import Session
 from console.gui.theme import px
 from console.gui.watch import Watch
 from core import inbox
 from core.i18n import _
-from core.inbox.choices import own_teams
+from core.inbox.choices import Choices, choices
 from core.inbox.listing import PAGE
 
 
@@ -25,21 +21,26 @@ class InboxScreen(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._filter = inbox.CardFilter()
+        self._view = inbox.View.WAITING
         self._open_first = False
         self._watch: Watch[list[inbox.Card]] = Watch(session, self, self._show)
+        self._choices = Choices([], [])
+        self._choices_watch: Watch[Choices] = Watch(session, self, self._offer_filters)
+        self._choices_watch.read(choices)
 
         self.search = SearchBox(_("Search ids, messages and notes"))
-        self.cards: Tiles[inbox.Card] = Tiles(
-            _("Inquiries"),
-            lambda card: wording.tile(card, session.actor.id, session.now),
-            lambda card: card.request_id,
-        )
+        self.team: Choice[int | None] = Choice({None: _("All teams")})
+        self.category: Choice[str | None] = Choice({None: _("All categories")})
+        self.team.setAccessibleName(_("Team"))
+        self.category.setAccessibleName(_("Category"))
+        self.cards = wording.card_list(session)
         self.card_view = CardView(session)
         self.new_button = CommandButton(Command.NEW_INQUIRY.bind(self, self._new_inquiry))
+        self.next_button = CommandButton(Command.CLAIM_NEXT.bind(self, self._claim_next))
         listing = column(
-            panel(column(self.search, margins=12), "header"),
+            panel(column(self.search, row(self.team, self.category), margins=12), "header"),
             (self.cards, 1),
-            panel(row(self.new_button, margins=12), "footer"),
+            panel(row(self.next_button, self.new_button, margins=12), "footer"),
             spacing=0,
             margins=(0, 0, 1, 0),
         )
@@ -48,27 +49,47 @@ class InboxScreen(Screen):
         self.setLayout(row(left, (self.card_view, 1), spacing=0))
         self.setFocusProxy(self.cards)
 
-        self.search.searched.connect(lambda words: self._narrow(search=words, limit=PAGE))
+        self.search.searched.connect(lambda: self._list())
+        self.team.activated.connect(lambda: self._list())
+        self.category.activated.connect(lambda: self._list())
         self.search.left_downwards.connect(self.cards.take_focus)
         self.cards.picked.connect(self._open_picked)
-        self.cards.opened.connect(self.card_view.composer.write)
+        self.cards.opened.connect(self.card_view.write_when_open)
         self.cards.reached_end.connect(self._list_more)
         session.ticked.connect(self.cards.viewport().update)
 
     def enter(self, place: str, target: object = None) -> None:
-        self._open_first = target is None
+        self._view, self._open_first = inbox.View(place), target is None
+        self.search.clear()
         if target:
-            self.search.clear()
             self.card_view.open(str(target))
-        self._narrow(view=inbox.View(place), search=self.search.text(), limit=PAGE)
+        self._list()
 
-    def _narrow(self, **changes: Any) -> None:
-        self._filter = replace(self._filter, **changes)
+    def _list(self, limit: int = PAGE) -> None:
+        """A search looks through every list: nobody remembers which one a card is in."""
+        words = self.search.text().strip()
+        self._filter = inbox.CardFilter(
+            view=inbox.View.ALL if words else self._view,
+            search=words,
+            team_id=self.team.value,
+            category=self.category.value,
+            limit=limit,
+        )
         self._watch.read(inbox.list_cards, self._filter)
 
     def _list_more(self) -> None:
         if len(self.cards.items) == self._filter.limit:
-            self._narrow(limit=self._filter.limit * 2)
+            self._list(self._filter.limit * 2)
+
+    def _offer_filters(self, offered: Choices) -> None:
+        self._choices = offered
+        self.team.offer({None: _("All teams")} | {team.id: team.name for team in offered.teams})
+        self.team.setVisible(len(offered.teams) > 1)
+        self.category.offer(
+            {None: _("All categories")} | {name: name for name in offered.categories}
+        )
+        if (self.team.value, self.category.value) != (self._filter.team_id, self._filter.category):
+            self._list()
 
     def _show(self, cards: list[inbox.Card]) -> None:
         self.cards.show_items(cards, empty=self._when_empty())
@@ -85,19 +106,20 @@ class InboxScreen(Screen):
             self.card_view.open(card.request_id)
 
     def _when_empty(self) -> str:
-        if self._filter.search.strip():
-            return _("Nothing here matches. Try fewer words, or another list in the sidebar.")
+        if self._filter.search or self._filter.team_id or self._filter.category:
+            return _("Nothing matches. Try fewer words, or all teams and categories.")
         return {
             inbox.View.MINE: _("You hold no inquiries. Claim one from “Waiting”."),
             inbox.View.RESOLVED: _("Nothing has been resolved yet."),
         }.get(self._filter.view, _("Nobody is waiting. New inquiries appear here by themselves."))
 
     def _new_inquiry(self) -> None:
-        def created(card: inbox.Card) -> None:
-            self.session.visited.emit(inbox.View.WAITING, card.request_id)
+        NewInquiry(self, self.session, self._choices, self._go_to).open()
 
-        self.session.read(own_teams).then(
-            self,
-            lambda teams: NewInquiry(self, self.session, teams, created).open(),
-            self.session.report,
-        )
+    def _claim_next(self) -> None:
+        self.session.write(inbox.claim_next).then(self, self._go_to, self.session.report)
+
+    def _go_to(self, card: inbox.Card) -> None:
+        place = inbox.View.WAITING if card.waiting else inbox.View.MINE
+        self.session.visited.emit(place, card.request_id)
+        self.card_view.write_when_open()

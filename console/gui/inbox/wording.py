@@ -4,7 +4,8 @@ from datetime import datetime, timedelta
 
 from console.gui import formats
 from console.gui.kit.cells import Cell, pill, small
-from console.gui.kit.tiles import Tile
+from console.gui.kit.tiles import Tile, Tiles
+from console.gui.session import Session
 from console.gui.theme import Tone
 from core.i18n import _
 from core.inbox import Card, Entry, Kind, Outcome, State
@@ -15,8 +16,12 @@ LONG_WAIT = timedelta(hours=1)
 TROUBLE = (Status.UNKNOWN, Status.UNCONFIRMED, Status.FAILED)
 
 
-def tile(card: Card, me: int | None, now: datetime) -> Tile:
-    return Tile(card.category, _age(card, now), card.text, _standing(card, me), card.request_id)
+def card_list(session: Session) -> Tiles[Card]:
+    def tile(card: Card) -> Tile:
+        standing = _standing(card, session.actor.id, session.now)
+        return Tile(card.category, _age(card, session.now), card.text, standing, card.request_id)
+
+    return Tiles(_("Inquiries"), tile, lambda card: card.request_id)
 
 
 def event(entry: Entry) -> str:
@@ -35,11 +40,15 @@ def event(entry: Entry) -> str:
     return sentence.format(name=entry.author or _("Duty Desk"), receiver=entry.handed_to)
 
 
-def _standing(card: Card, me: int | None) -> Cell:
+def _standing(card: Card, me: int | None, now: datetime) -> Cell:
     if card.outcome:
         return pill(formats.joined(_("✓ Resolved"), card.outcome.label))
     if card.state is State.CLAIMED and card.holder_id != me:
         return pill(_("With {name}").format(name=card.claimed_by))
+    if card.follow_up_at and not card.unread:
+        if card.follow_up_at <= now:
+            return pill(_("● Time to follow up"), Tone.BAD)
+        return pill(_("Follow up at {time}").format(time=formats.moment(card.follow_up_at, now)))
     if card.state is State.CLAIMED:
         return pill(_("● Mine · new message") if card.unread else _("Mine"), Tone.INFO)
     if card.notification is Status.FAILED:

@@ -24,17 +24,19 @@ class Button(QPushButton):
 
 
 class CommandButton(Button):
-    def __init__(self, action: QAction, role: str = "") -> None:
+    def __init__(self, action: QAction, role: str = "", *, keys: bool = True) -> None:
+        """Where room is short, `keys=False` leaves the shortcut to the tooltip."""
         super().__init__(action.text(), action.trigger, role)
         self._action = action
-        self._keys = Command[action.objectName()].keys_label
+        self._shortcut = Command[action.objectName()].keys_label
+        self._keys = self._shortcut if keys else ""
         action.changed.connect(self._follow)
         self._follow()
 
     def _follow(self) -> None:
         self.setText(self._action.text())
         self.setEnabled(self._action.isEnabled())
-        self.setToolTip(tooltip(self._action.statusTip()))
+        self.setToolTip(tooltip(self._action.statusTip() or self._shortcut))
         if self.parent() or not self._action.isVisible():  # Shown with no parent, it is a window.
             self.setVisible(self._action.isVisible())
 

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
 from console.gui.kit.labels import OneLine
-from console.gui.kit.layout import Item, column, panel, row
+from console.gui.kit.layout import STRETCH, Item, column, panel, row
 from console.gui.session import Session
 
 
@@ -27,5 +27,9 @@ class Header(QFrame):
         super().__init__()
         self.setProperty("role", "header")
         self.title, self.about = OneLine(title, "title"), OneLine(about, "small")
-        top = row((panel(column(self.title, self.about, spacing=0)), 1), *buttons, spacing=6)
+        self._about_line = row(self.about, STRETCH, spacing=4)
+        top = row((panel(column(self.title, self._about_line, spacing=0)), 1), *buttons, spacing=6)
         self.setLayout(column(top, *([below] if below else []), spacing=12, margins=(20, 12)))
+
+    def add_beside_about(self, widget: QWidget) -> None:
+        self._about_line.insertWidget(self._about_line.count() - 1, widget)

@@ -1,12 +1,15 @@
-"""Language, colours and text size. Each takes effect at once, on this PC only."""
+"""Language, colours, text size and the idle lock. Each takes effect at once, on this PC only."""
 
 from collections.abc import Mapping
+from datetime import timedelta
 from typing import TypeVar
 
+from console.gui.formats import duration
 from console.gui.kit.forms import Form
 from console.gui.kit.inputs import Choice
 from console.gui.preferences import TEXT_SIZES, Preferences
 from console.gui.session import Session
+from console.gui.shell.idle import idle_minutes
 from core import i18n
 from core.i18n import _
 
@@ -22,6 +25,11 @@ class ThisPc(Form):
         sizes = {size: f"{size}%" for size in TEXT_SIZES}
         size = preference(preferences, "text_percent", sizes, preferences.text_percent)
         self.text_size = self.add("text_percent", _("Text size"), size)
+        waits = {minutes: duration(timedelta(minutes=minutes)) for minutes in (5, 15, 30, 60)}
+        lock = preference(
+            preferences, "lock_minutes", waits | {0: _("Never")}, idle_minutes(preferences)
+        )
+        self.lock = self.add("lock_minutes", _("Lock when nobody has used it for"), lock)
 
 
 def language_choice(preferences: Preferences) -> Choice[str]:

@@ -1,10 +1,12 @@
 """The main window: a menu bar made from the list of commands, above one page at a time."""
 
+from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtGui import QCloseEvent, QIcon
 from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QWidget
+from shiboken6 import isValid
 
 import resources
 from console.gui.commands import Command, Group
@@ -25,13 +27,23 @@ _NO_CHINESE_FONT = (
 )
 
 
+@dataclass(frozen=True)
+class _Covered:
+    page: QWidget
+    frame: QWidget
+    dialogs: list[QDialog]
+
+
 class Window(QMainWindow):
+    close_asked = Signal()
+
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
         self._preferences = preferences
         self.setWindowIcon(QIcon(str(resources.ROOT / "icon.svg")))
         self.resize(_WANTED_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
         self.page = QWidget()
+        self._covered: _Covered | None = None
         self.menus: dict[Group, QMenu] = {}
         for group in Group:
             menu = self.menus[group] = self.menuBar().addMenu("")
@@ -40,7 +52,37 @@ class Window(QMainWindow):
     def show_page(self, page: QWidget) -> None:
         for dialog in self.findChildren(QDialog):
             dialog.done(QDialog.DialogCode.Rejected)
-        self.page = page
+        if self._covered:
+            self._covered.frame.deleteLater()
+        self._covered = None
+        self._put(page)
+
+    def cover(self, page: QWidget) -> None:
+        """Hide what is on screen behind `page`, open dialogs too, losing nothing typed in them."""
+        dialogs = [dialog for dialog in self.findChildren(QDialog) if dialog.isVisible()]
+        for dialog in dialogs:
+            dialog.hide()
+        frame = self.takeCentralWidget()
+        assert frame
+        self._covered = _Covered(self.page, frame, dialogs)
+        self._put(page)
+
+    @property
+    def covered(self) -> bool:
+        return self._covered is not None
+
+    def uncover(self) -> None:
+        covered, self._covered = self._covered, None
+        assert covered
+        self._install(covered.page, covered.frame)
+        for dialog in filter(isValid, covered.dialogs):
+            dialog.show()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.ignore()
+        self.close_asked.emit()
+
+    def _put(self, page: QWidget) -> None:
         banner = Banner(closable=True)
         frame = panel(column(banner, (page, 1), spacing=0))
         self._preferences.not_saved.connect(banner.show_error)
@@ -48,7 +90,12 @@ class Window(QMainWindow):
             banner.say(_NO_CHINESE_FONT, Tone.WAIT)
         Command.QUIT.bind(frame, self.close)
         Command.HELP.bind(frame, lambda: Help(self).open())
+        self._install(page, frame)
+
+    def _install(self, page: QWidget, frame: QWidget) -> None:
+        self.page = page
         self.setCentralWidget(frame)
+        frame.show()
         self.setWindowTitle(_("Duty Desk"))
         self.offer_menus(getattr(page, "menu_groups", {Group.DESK, Group.HELP}))
         page.setFocus()

@@ -1,10 +1,12 @@
+from zoneinfo import ZoneInfo
+
 import pytest
 from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtWidgets import QApplication
 
 from console.gui.commands import Command
 from console.gui.entry.sign_in import SignIn
-from console.gui.inbox.dialogs import HandOver, NewInquiry, Resolve
+from console.gui.inbox.dialogs import EarlierCards, FollowUp, HandOver, NewInquiry, Resolve
 from core import inbox, people
 from core.inbox.conversation import add_visitor_message
 from core.workspace import settings
@@ -210,3 +212,53 @@ def test_a_pause_shows_and_disables_what_it_stops(office, vera):
     office.coordinator.write(settings.set_paused, True)
     assert vera.until(lambda: vera.desk.standing.text).startswith("Paused")
     assert not view.buttons[Command.CLAIM].isEnabled()
+
+
+@on_sqlite
+def test_one_key_claims_the_next_card_and_puts_the_cursor_in_its_composer(vera):
+    view = open_card(vera)
+    vera.press("F2")
+    vera.until(lambda: view.card.request_id == "R-2" and view.composer.editor.hasFocus())
+    assert view.card.claimed_by == "Vera"
+
+
+@on_sqlite
+def test_a_coordinator_filters_by_team_and_category(office, at_desk):
+    office.register("R-1")
+    office.register("F-1", team="Food", category="Lunch")
+    office.register("F-2", team="Food", category="Trips")
+    cora = at_desk("coordinator")
+    screen = cora.visit("waiting")
+    for choice, expected in ((screen.category, ["R-1", "F-2"]), (screen.team, ["F-2"])):
+        cora.until(lambda choice=choice: choice.count() == 3)
+        choice.setFocus()
+        cora.press("End")
+        cora.until(lambda ids=expected: [card.request_id for card in screen.cards.items] == ids)
+
+
+@on_sqlite
+def test_half_composed_text_searches_for_nothing(vera):
+    screen, searches = vera.visit("open"), []
+    screen.search.textChanged.connect(searches.append)
+    QApplication.sendEvent(screen.search, QInputMethodEvent("ㄕㄢ", []))
+    vera.type(screen.search, "山", replace=False)
+    assert searches == ["山"]
+
+
+@on_sqlite
+def test_a_follow_up_is_set_in_the_workspaces_time(office, vera):
+    vera.click(open_card(vera).buttons[Command.FOLLOW_UP])
+    dialog = vera.dialog(FollowUp)
+    vera.click(dialog.when.buttons["other"])
+    vera.confirm(dialog)
+    at = office.admin.read(inbox.open_card, "R-1").follow_up_at
+    assert at.astimezone(ZoneInfo("Asia/Taipei")).hour == 9
+
+
+@on_sqlite
+def test_the_visitors_other_cards_are_a_click_away(vera):
+    view = open_card(vera)
+    vera.click(view.earlier_button)
+    vera.dialog(EarlierCards)
+    vera.press("Return")
+    vera.until(lambda: view.card.request_id == "R-2")

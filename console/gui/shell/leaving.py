@@ -1,0 +1,90 @@
+"""What must be said before someone goes: the cards they hold, and messages not yet sent."""
+
+from collections.abc import Callable
+from enum import Enum, auto
+
+from PySide6.QtWidgets import QWidget
+
+from console.gui.kit.buttons import Button
+from console.gui.kit.forms import Dialog
+from console.gui.kit.inputs import Choice, Editor, OneOf
+from console.gui.session import Session
+from console.gui.work import Job
+from core import inbox
+from core.access import Permission, ReadTx
+from core.i18n import _, ngettext
+from core.inbox.choices import colleagues
+from core.text import LARGEST_NUMBER
+
+Held = tuple[list[inbox.Card], dict[int, str]]
+
+
+class Plan(Enum):
+    KEEP = auto()
+    RELEASE = auto()
+    HAND_OVER = auto()
+
+
+def sign_out(parent: QWidget, session: Session, leave: Callable[[], object]) -> None:
+    def ask(held: Held) -> None:
+        if held[0]:
+            SignOut(parent, session, held, leave).open()
+        else:
+            leave()
+
+    # With the database out of reach the cards stay as they are, but the person can still go.
+    session.read(_held).then(parent, ask, lambda _error: leave())
+
+
+def _held(tx: ReadTx) -> Held:
+    if not tx.actor.may(Permission.WORK_CARDS):
+        return [], {}
+    cards = inbox.list_cards(tx, inbox.CardFilter(inbox.View.MINE, limit=LARGEST_NUMBER))
+    return cards, colleagues(tx, *(card.request_id for card in cards))
+
+
+class SignOut(Dialog):
+    def __init__(
+        self, parent: QWidget, session: Session, held: Held, leave: Callable[[], object]
+    ) -> None:
+        super().__init__(parent, _("Sign out"))
+        self._session, (self._cards, names) = session, held
+        count = len(self._cards)
+        question = ngettext("You hold {count} inquiry.", "You hold {count} inquiries.", count)
+        plans = {Plan.KEEP: _("Keep for my next shift"), Plan.RELEASE: _("Put back in the queue")}
+        if names:
+            plans[Plan.HAND_OVER] = _("Hand over to a colleague")
+        self.plan = self.form.add("plan", question.format(count=count), OneOf(plans))
+        self.to = self.form.add("to", _("Hand it to"), Choice(names))
+        self.note = self.form.add("note", _("What they should know (optional)"), Editor(lines=3))
+        self.plan.changed.connect(self._reveal)
+        self._reveal()
+        self.confirm_with(_("Sign out"), self._start, lambda _done: leave())
+
+    def _reveal(self) -> None:
+        for field in (self.to, self.note):
+            self.form.reveal(field, self.plan.value is Plan.HAND_OVER)
+
+    def _start(self) -> Job[None]:
+        if self.plan.value is Plan.KEEP:
+            return self._session.run(lambda: None)
+        versions = {card.request_id: card.claim_version for card in self._cards}
+        to = self.to.value if self.plan.value is Plan.HAND_OVER else None
+        return self._session.write(inbox.leave_shift, versions, to=to, note=self.note.text())
+
+
+class Unsent(Dialog):
+    def __init__(self, parent: QWidget, count: int, quit_anyway: Callable[[], object]) -> None:
+        title = ngettext(
+            "{count} message has not been sent", "{count} messages have not been sent", count
+        )
+        super().__init__(parent, title.format(count=count))
+        self.form.add_text(
+            _(
+                "Nothing is lost if you quit. But they only go out while Duty Desk is open on a PC "
+                "that has the LINE token, or while its server is running."
+            )
+        )
+        self.close_button.setText(_("Stay open"))
+        self.quit_button = Button(_("Quit anyway"), quit_anyway)
+        self.buttons.addWidget(self.quit_button)
