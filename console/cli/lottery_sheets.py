@@ -93,9 +93,9 @@ def _orders(done: sheets.Imported, *, preview: bool) -> Iterator[str]:
                 _("Row"): lambda order: order.row,
                 _("Order number"): lambda order: order.order_number,
                 _("Departure"): lambda order: order.departure,
-                _("Name"): lambda order: order.leader,
+                _("Full name"): lambda order: order.leader,
                 _("Party size"): lambda order: order.party_size,
-                _("Backups"): lambda order: " ".join(order.backups),
+                _("Backup dates"): lambda order: " ".join(order.backups),
             },
         )
     summary = _("New orders: {created} (waitlisted: {waitlisted}). Already here: {existing}.")

@@ -37,6 +37,7 @@ class Field:
     synonyms: str  # Regular expressions, separated by spaces.
     required: bool = False
     repeats: bool = False  # It may have several columns. The number in a header gives its place.
+    joins: bool = False  # Its repeated columns need no numbers: every one of them is read.
     later: str = ""  # A header that has this but no number has place 1, not 0.
     pairs_with: str = ""  # A repeating field whose places are this one's too.
     resembles: str = ""  # A header that has this, yet is no synonym, is asked about.
@@ -84,16 +85,13 @@ class Header:
         self.doubts: list[str] = []
         self._take_chosen(choice)
         taken = {index for places in self.columns.values() for index in places.values()}
+        self.recognised = len(taken)  # Rival columns count too.
         unchosen = [field for field in form.fields if field.name not in choice]
         for index, cell in enumerate(cells):
             if index not in taken and 0 < len(cell) <= _LONGEST_HEADER:
                 self._recognise(index, cell, unchosen, form.unrelated)
         for field in form.fields:
             self._check(field, choice)
-
-    @property
-    def recognised(self) -> int:
-        return sum(map(len, self.columns.values()))
 
     def _take_chosen(self, choice: Choice) -> None:
         indexes = {fold(label): index for index, label in enumerate(self.labels)} if choice else {}
@@ -119,6 +117,8 @@ class Header:
                 self.doubts.append(message.format(header=shown(cell), field=_described(field)))
 
     def _assign(self, field: Field, place: int, index: int) -> None:
+        self.recognised += 1
+        place = len(self.columns[field.name]) if field.joins else place
         if (first := self.columns[field.name].setdefault(place, index)) != index:
             message = _("Both “{first}” and “{second}” could be the column for: {field}.")
             one, other = shown(self.labels[first]), shown(self.labels[index])

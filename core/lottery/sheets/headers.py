@@ -40,7 +40,7 @@ ORDERS = Form(
         ),
         Field(
             "name",
-            N_("Name"),
+            N_("Full name"),
             rf"{_of_a_traveller(_NAME)} {_WHO}\d{{1,3}} {_LEADER}|{_ANYONE}",
             required=True,
             repeats=True,
@@ -58,7 +58,7 @@ ORDERS = Form(
         ),
         Field(
             "backups",
-            N_("Backups"),
+            N_("Backup dates"),
             f"{_NUMBER}(?:備[案選用]|backups?)(?:梯次|日期|departures?|dates?)?{_NUMBER}",
             repeats=True,
             resembles="備[案選]|志願|backup",
@@ -72,7 +72,7 @@ ORDERS = Form(
         ),
         # Not “LINE ID”: that is the name people search for, to which nothing can be sent.
         Field("line_user", N_("LINE user id"), "line(?:user|使用者)(?:id)?"),
-        Field("remark", N_("Remark"), "remarks? notes? 備註"),
+        Field("remark", N_("Remark"), "remarks? notes? 備註", repeats=True, joins=True),
         Field("submitted", N_("Timestamp"), "timestamp 時間戳記 (?:填[寫答表]|提交|報名)時間"),
     ],
     unrelated="緊急|留守|家屬|監護|英文|匯款|照片|影本|上傳|效期|類[別型]|emergency|english|expir",

@@ -101,7 +101,7 @@ def _application(records: Sequence[Record], departure: str, faults: Faults) -> A
         shared["backups"],
         travellers,
         Contact(contact, phone, line_user or None),
-        "\n".join(dict.fromkeys(filter(None, (record.get("remark") for record in records)))),
+        "\n".join(dict.fromkeys(cell for record in records for cell in _answers(record, "remark"))),
     )
 
 
@@ -116,7 +116,7 @@ def _travellers(record: Record) -> list[Traveller]:
         if _AN_ID.search(name):
             raise BadInput(_("An ID number is where a name should be."))
         if name or id_number:
-            found.append(Traveller(name, id_number).checked())
+            found.append(Traveller(" ".join(name.split()), id_number).checked())
     if not found:
         raise BadInput(_("The traveller's name is missing."))
     return found

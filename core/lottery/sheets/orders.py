@@ -123,7 +123,7 @@ def _differences(tx: WriteTx, row: Booking, order: Order, people: Sequence[Seale
             [(each.name, each.id_number) for each in row.travellers],
             [(each.name, each.id_number(tx.keys)) for each in people],
         ),
-        _("Backups"): (list(row.backups), [each.departure for each in order.backups]),
+        _("Backup dates"): (list(row.backups), [each.departure for each in order.backups]),
         _("Contact"): (in_row.name, stored.name),
         _("Phone"): (digits(in_row.phone), digits(stored.phone)),
         _("LINE user id"): (in_row.line_user or stored.line_user, stored.line_user),

@@ -184,6 +184,7 @@ UNREADABLE = {
     "empty": (lambda: b"", "the sheet is empty"),
     "picture": (lambda: b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "isn't a spreadsheet"),
     "cut short": (lambda: with_cell("C1")[:900], "damaged"),
+    "locked": (lambda: b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
     "ods": (lambda: archive({"content.xml": ""}), "Save this one as xlsx"),
     "large": (lambda: b"x" * (MOST_BYTES + 1), "more than 50 MB"),
     "packed": (lambda: archive({"xl/workbook.xml": bytes(MOST_BYTES + 1)}), "more than 50 MB"),

@@ -70,7 +70,7 @@ def test_one_rule_that_refuses_every_bad_row_keeps_its_code(load, control):
 def test_a_row_that_differs_is_reported_until_the_order_is_amended_alike(load, control):
     load.orders(HEADER + "A,YS-0315,Lin,,")
     changed = HEADER + "A,YS-0315,Lin,,YS-0322\nB,YS-0315,Wu,,"
-    with refused("request_conflict", "Row 2: It differs from order A, .* in: Backups"):
+    with refused("request_conflict", "Row 2: It differs from order A, .* in: Backup dates"):
         load.orders(changed)
     control.write(lottery.amend, "A", version=1, backups=["YS-0322"])
     done = load.orders(changed)
@@ -156,6 +156,19 @@ def test_names_chosen_by_hand_are_never_paired_with_guessed_id_numbers(load, con
             load.orders(text, choice, departure="YS-0315")
     load.orders(text, names | {"id_number": ["旅客1證件號碼"]}, departure="YS-0315")
     assert party(control, "A") == [("甲", "A123456789"), ("乙", None)]
+
+
+@only_on("sqlite")
+def test_group_names_above_the_header_are_not_taken_for_it(load):
+    with refused("invalid_file", "Both “姓名 .A.” and “姓名 .C.”"):
+        load.orders("領隊,,隊員1,\n姓名,證件號碼,姓名,證件號碼\n甲,,乙,", departure="YS-0315")
+
+
+@only_on("sqlite")
+def test_no_remark_is_lost(load, control):
+    load.orders("單號,梯次,姓名,備註,Notes\nA,YS-0315,甲,素食,late\nA,,Mei\xa0Lin,素食,tent")
+    assert control.order("A").remark == "素食\nlate\ntent"
+    assert control.order("A").travellers[1].name == "Mei Lin"
 
 
 @only_on("sqlite")

@@ -61,7 +61,7 @@ def test_an_edited_response_is_reported_and_never_booked_twice(load, control, re
         ({"領隊身分證字號": "A800000014"}, "Travellers"),
         ({"手機": "0911000000"}, "Phone"),
         ({"報名梯次": "YS-0329"}, "Departure"),
-        ({"第一備案": ""}, "Backups"),
+        ({"第一備案": ""}, "Backup dates"),
     ]:
         with refused("request_conflict", f"Row 2: It differs from order {number}.* in: {field}"):
             load.orders(form(FIRST | edit | restamped, SECOND))
