@@ -16,8 +16,12 @@ def moment(at: datetime, now: datetime) -> str:
 
 def day(value: date, *, year: bool = True) -> str:
     weekday = _("Mon Tue Wed Thu Fri Sat Sun").split()[value.weekday()]
-    digits = f"{value:%Y/%m/%d}" if year else f"{value.month}/{value.day:02}"
+    digits = f"{value:%Y/%m/%d}" if year else month_day(value)
     return _("{date} ({weekday})").format(date=digits, weekday=weekday)
+
+
+def month_day(value: date) -> str:
+    return f"{value.month}/{value.day:02}"
 
 
 def duration(span: timedelta) -> str:

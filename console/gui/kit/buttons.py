@@ -1,10 +1,10 @@
 """Buttons. One that stands for a command shows its shortcut and follows its state."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QFontMetrics, QPaintEvent
-from PySide6.QtWidgets import QPushButton, QStyle, QStyleOptionButton, QStylePainter
+from PySide6.QtWidgets import QMenu, QPushButton, QStyle, QStyleOptionButton, QStylePainter
 
 from console.gui import theme
 from console.gui.commands import Command
@@ -23,12 +23,28 @@ class Button(QPushButton):
             self.clicked.connect(lambda: run())
 
 
+class MenuButton(Button):
+    """Drops down its actions, and is usable while any of them is."""
+
+    def __init__(self, text: str, actions: Sequence[QAction]) -> None:
+        super().__init__(f"{text} ▾")
+        self.setAccessibleName(text)
+        self.setMenu(QMenu(self))
+        self.menu().addActions(actions)
+        for action in actions:
+            action.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        self.setEnabled(any(action.isEnabled() for action in self.menu().actions()))
+
+
 class CommandButton(Button):
     def __init__(self, action: QAction, role: str = "", *, keys: bool = True) -> None:
         """Where room is short, `keys=False` leaves the shortcut to the tooltip."""
         super().__init__(action.text(), action.trigger, role)
         self._action = action
-        self._shortcut = Command[action.objectName()].keys_label
+        name = action.objectName()  # An action made without a command has none.
+        self._shortcut = Command[name].keys_label if name else ""
         self._keys = self._shortcut if keys else ""
         action.changed.connect(self._follow)
         self._follow()

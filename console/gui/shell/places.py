@@ -21,7 +21,11 @@ class Place:
 
 def places(seen: Overview) -> dict[str, list[Place]]:
     """By section, and only those that this person may use."""
-    sections = {_("Inbox"): _inbox(seen), _("Office"): _office(seen)}
+    sections = {
+        _("Inbox"): _inbox(seen),
+        _("Line control"): _line_control(seen),
+        _("Office"): _office(seen),
+    }
     return {title: listed for title, listed in sections.items() if listed}
 
 
@@ -33,6 +37,18 @@ def _inbox(seen: Overview) -> list[Place]:
         Place(View.MINE, _("My inquiries"), _inbox_screen, seen.cards.mine),
         Place(View.OPEN, _("All open"), _inbox_screen, seen.cards.open),
         Place(View.RESOLVED, _("Resolved"), _inbox_screen),
+    ]
+
+
+def _line_control(seen: Overview) -> list[Place]:
+    if not seen.orders:
+        return []
+    return [
+        Place("departures", _("Departures"), _departures_screen, seen.orders.draws),
+        Place("awaiting", _("Awaiting placement"), _worklist_screen, seen.orders.awaiting),
+        Place("refunds", _("Refunds"), _worklist_screen, seen.orders.refunds),
+        Place("overdue", _("Overdue"), _worklist_screen, seen.orders.overdue),
+        Place("calls", _("Calls to make"), _worklist_screen, seen.orders.calls),
     ]
 
 
@@ -54,6 +70,18 @@ def _outbox_screen() -> type[Screen]:
     from console.gui.outbox.screen import OutboxScreen
 
     return OutboxScreen
+
+
+def _departures_screen() -> type[Screen]:
+    from console.gui.lottery.screen import DeparturesScreen
+
+    return DeparturesScreen
+
+
+def _worklist_screen() -> type[Screen]:
+    from console.gui.lottery.worklists import WorklistScreen
+
+    return WorklistScreen
 
 
 def _settings_screen() -> type[Screen]:

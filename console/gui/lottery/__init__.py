@@ -1,0 +1,1 @@
+"""Line control: departures and their draws, orders, worklists and spreadsheets."""

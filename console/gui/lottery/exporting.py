@@ -1,0 +1,47 @@
+"""Saving line control's lists as xlsx or CSV. The banner says how it went."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from console.gui.kit.files import ask_to_save
+from console.gui.kit.labels import Banner
+from console.gui.session import Session
+from console.gui.theme import Tone
+from core.i18n import _
+from core.lottery import sheets
+from core.sheets import Report, write_file
+from core.sheets.writing import check_name
+
+_KINDS = ["Excel (*.xlsx)", "CSV (*.csv)"]
+
+
+def applicants(session: Session, banner: Banner, departure: str) -> None:
+    name = _("{departure} applicants").format(departure=departure)
+    _export(session, banner, name, lambda: session.desk.read(sheets.applicants, departure))
+
+
+def roster(session: Session, banner: Banner, departure: str) -> None:
+    name = _("{departure} roster").format(departure=departure)
+    _export(session, banner, name, lambda: session.desk.write(sheets.roster, departure))
+
+
+def refunds(session: Session, banner: Banner) -> None:
+    name = _("Refunds {date}").format(date=session.now.date())
+    _export(session, banner, name, lambda: session.desk.read(sheets.refunds))
+
+
+def _export(session: Session, banner: Banner, name: str, make: Callable[[], Report]) -> None:
+    def write(path: Path) -> str:
+        check_name(path)  # Before the audit says that ID numbers were revealed.
+        report = make()
+        write_file(path, report)
+        return _("Saved {file}. Rows: {rows}.").format(file=path, rows=len(report.rows))
+
+    def chosen(path: Path) -> None:
+        banner.say(_("Saving…"))
+        session.run(lambda: write(path)).then(
+            banner, lambda saved: banner.say(saved, Tone.GOOD), banner.show_error
+        )
+
+    ask_to_save(banner, name, re.sub(r"[^\w -]", "_", name) + ".xlsx", _KINDS, chosen)

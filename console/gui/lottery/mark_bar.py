@@ -1,0 +1,77 @@
+"""The yellow bar: how many marks wait, what they would do, and why they can't be applied."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame
+
+from console.gui.commands import Command, offer
+from console.gui.kit.buttons import CommandButton
+from console.gui.kit.labels import Banner, Label
+from console.gui.kit.layout import column, row
+from console.gui.lottery import wording
+from console.gui.lottery.review import Review
+from console.gui.lottery.staging import Staging, resolve
+from console.gui.session import Session
+from console.gui.theme import Tone
+from core.i18n import _
+from core.lottery import Batch
+
+_LONGEST_PROBLEM = 600  # One may name every order on the departure.
+
+
+class MarkBar(QFrame):
+    applied = Signal(object)  # The batch.
+    cleared = Signal(object)  # The marks that there were.
+
+    def __init__(self, session: Session, staging: Staging) -> None:
+        super().__init__()
+        self._session, self._staging = session, staging
+        self.setProperty("tone", Tone.WAIT.value)
+        self.count, self.summary = Label(role="heading"), Label(role="small", wrap=True)
+        self.banner = Banner()
+        self._review = Command.REVIEW_MARKS.bind(self, self._open_review)
+        self.review_button = CommandButton(self._review, "primary")
+        self.clear_button = CommandButton(Command.CLEAR_ALL_MARKS.bind(self, self._clear))
+        words = column(self.count, self.summary, spacing=0)
+        line = row((words, 1), self.clear_button, self.review_button, spacing=6)
+        self.setLayout(column(self.banner, line, margins=(20, 12)))
+        self.hide()
+        staging.changed.connect(self._show)
+        session.overview_changed.connect(self._show)
+
+    def _show(self) -> None:
+        staging, forecast = self._staging, self._staging.forecast
+        self.setVisible(bool(staging.marks))
+        self.count.setText(wording.marked(len(staging.marks)))
+        working = _("Working out what applying would do…")
+        self.summary.setText(working if staging.busy else forecast.summary)
+        problem = ""
+        details: tuple[str, ...] = ()
+        if forecast.refusal:
+            problem = forecast.refusal.summary
+            details = tuple(_clipped(each) for each in forecast.refusal.problems)
+        elif forecast.outdated:
+            problem = _(
+                "Orders that changed after they were marked: {count:,}. Check them, then mark "
+                "them again or clear their marks."
+            ).format(count=forecast.outdated)
+        self.banner.say(problem, Tone.BAD, details)
+        outdated = problem if forecast.outdated and not staging.busy else ""
+        offer(self._review, unless=self._session.obstacle or outdated)
+
+    def _clear(self) -> None:
+        marks = self._staging.marks
+        self._staging.keep({})
+        self.cleared.emit(marks)
+
+    def _open_review(self) -> None:
+        Review(self, self._session, partial(resolve, self._staging.marks), self._applied).open()
+
+    def _applied(self, batch: Batch) -> None:
+        self._staging.keep({})
+        self.applied.emit(batch)
+
+
+def _clipped(problem: str) -> str:
+    return problem if len(problem) <= _LONGEST_PROBLEM else problem[:_LONGEST_PROBLEM] + "…"

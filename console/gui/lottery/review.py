@@ -1,0 +1,120 @@
+"""The last look at a batch of results. What is applied is exactly what is on screen."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from PySide6.QtWidgets import QWidget
+
+from console.gui.formats import joined, money
+from console.gui.kit.cells import Cell
+from console.gui.kit.forms import Dialog
+from console.gui.kit.labels import Banner, Label
+from console.gui.kit.layout import column
+from console.gui.kit.table import Column, Table
+from console.gui.lottery import wording
+from console.gui.session import Session
+from console.gui.theme import Tone, px
+from console.gui.work import Job
+from core.access import WriteTx
+from core.errors import DeskError
+from core.i18n import _
+from core.lottery import Batch, Exit, Promotion, Result
+
+_UNCHANGED = (Exit.ALREADY_RESOLVED, Exit.UNDECIDED)
+
+
+class Resolver(Protocol):
+    def __call__(self, tx: WriteTx, /, *, expected: Batch | None = None) -> Batch: ...
+
+
+class BatchView(QWidget):
+    """Seats, refunds, notices and the LINE quota, above a row for each order."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._station = session.station
+        self.batch: Batch | None = None
+        self.tally, self.totals = Label(role="heading", wrap=True), Label(wrap=True)
+        self.quota = Banner()
+        columns: list[Column[Result | Promotion]] = [
+            Column(_("Order"), lambda each: each.order_number, 150),
+            Column(_("Result"), _outcome, 110),
+            Column(_("After applying"), _effect),
+        ]
+        self.table = Table(_("Results"), columns, lambda each: each.order_number)
+        self.table.setProperty("role", "boxed")
+        self.table.setFixedHeight(px(240))
+        self.setLayout(column(self.tally, self.totals, self.quota, self.table))
+        self._station.quota_changed.connect(self._show_quota)
+
+    def show_batch(self, batch: Batch) -> None:
+        self.batch = batch
+        self.tally.setText(wording.tally(batch))
+        promoted = sum(each.party_size for each in batch.promotions)
+        totals = joined(
+            _("Seats freed: {count:,}").format(count=batch.seats_freed),
+            promoted and _("Seats given to the waitlist: {count:,}").format(count=promoted),
+            _("Refund drafts: {amount}").format(amount=money(batch.refunds)),
+            wording.notices(batch),
+        )
+        self.totals.setText(totals)
+        # An order that a sheet leaves undecided may be promoted: it is listed once.
+        rows: list[Result | Promotion] = [*batch.results, *batch.promotions]
+        listed = {each.order_number: each for each in rows}
+        self.table.show_items(list(listed.values()), empty=_("There are no results here."))
+        self._show_quota()
+
+    def _show_quota(self) -> None:
+        quota, needed = self._station.quota, self.batch.notices if self.batch else 0
+        if quota is None:
+            self.quota.say(_("How many LINE messages are left this month is not known."))
+        elif quota.limit is None:
+            self.quota.say(_("Your LINE plan has no monthly limit."))
+        elif needed <= (left := max(0, quota.limit - quota.used)):
+            self.quota.say(_("LINE messages left this month: {left:,}.").format(left=left))
+        else:
+            message = _(
+                "LINE messages left this month: {left:,}, fewer than these notices. Those that "
+                "can't be sent appear under “Calls to make” after an hour."
+            )
+            self.quota.say(message.format(left=left), Tone.WAIT)
+
+
+def changes_something(batch: Batch) -> bool:
+    return any(result.exit not in _UNCHANGED for result in batch.results)
+
+
+class Review(Dialog):
+    def __init__(
+        self, parent: QWidget, session: Session, resolver: Resolver, done: Callable[[Batch], object]
+    ) -> None:
+        super().__init__(parent, _("Apply these results?"), width=720)
+        self._session, self._resolver = session, resolver
+        self.view = BatchView(session)
+        self.form.body.addWidget(self.view)
+        self.confirm_with(_("Apply and notify"), self._apply, done)
+        self.view.hide()
+        self.confirm_button.setEnabled(False)
+        self.form.submit(lambda: session.preview(resolver), self._show)
+
+    def _show(self, batch: Batch) -> None:
+        self.view.show_batch(batch)
+        self.view.show()
+        self.confirm_button.setEnabled(True)
+
+    def _apply(self) -> Job[Batch]:
+        job = self._session.write(self._resolver, expected=self.view.batch)
+        return job.then(self, None, self._refused)
+
+    def _refused(self, error: DeskError) -> None:
+        if error.code == "preview_changed":
+            self.confirm_button.setEnabled(False)
+            self._session.preview(self._resolver).then(self, self._show, self.form.show_error)
+
+
+def _outcome(each: Result | Promotion) -> Cell | str:
+    return wording.mark(each.outcome) if isinstance(each, Result) and each.outcome else ""
+
+
+def _effect(each: Result | Promotion) -> Cell:
+    return wording.effect(each) if isinstance(each, Result) else wording.promoted()

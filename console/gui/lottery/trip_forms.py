@@ -1,0 +1,179 @@
+"""The forms for trips and departures."""
+
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from console.gui.formats import money
+from console.gui.kit.dates import DateBox
+from console.gui.kit.forms import Dialog
+from console.gui.kit.inputs import Choice, Number
+from console.gui.lottery import wording
+from console.gui.session import Session
+from console.gui.work import Job
+from core import lottery
+from core.i18n import _
+from core.lottery import AllocationMode, Departure, Order, QuotaWindow, Terms, Trip
+
+
+class TripForm(Dialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        session: Session,
+        trip: Trip | None,
+        done: Callable[[Trip], object] | None = None,
+    ) -> None:
+        super().__init__(parent, _("Edit the trip") if trip else _("Add a trip"))
+        form, was = self.form, trip or Trip("", "", waitlist=True)
+        self.name = form.add("name", _("Name"), QLineEdit(was.name))
+        self.code = form.add(
+            "code", _("Code"), QLineEdit(was.code), _("Short, such as YS. It can't be changed.")
+        )
+        self.code.setEnabled(not trip)
+        self.waitlist = form.add_tick(
+            "waitlist", _("Keep a waitlist when a departure is full"), was.waitlist
+        )
+        self.limited = form.add_tick(
+            "limited",
+            _("Limit how often one person may go"),
+            was.quota is not None,
+            _("Every traveller then needs an ID number."),
+        )
+        self.quota = form.add("quota", _("Departures per person"), Number(was.quota or 1, least=1))
+        windows = {each: each.label for each in QuotaWindow}
+        self.quota_window = form.add(
+            "quota_window", _("Counted over"), Choice(windows, was.quota_window)
+        )
+        self.timed = form.add_tick(
+            "timed", _("Set a time limit for the deposit"), was.deposit_days is not None
+        )
+        self.days = form.add(
+            "deposit_days",
+            _("Days to pay, from getting seats"),
+            Number(7 if was.deposit_days is None else was.deposit_days),
+            _("Late orders are listed under “Overdue”. Only a person releases them."),
+        )
+        self.limited.toggled.connect(self._reveal)
+        self.timed.toggled.connect(self._reveal)
+        self._reveal()
+        use_case = lottery.update_trip if trip else lottery.add_trip
+        self.confirm_with(_("Save"), lambda: session.write(use_case, self._trip()), done)
+
+    def _reveal(self) -> None:
+        self.form.reveal(self.quota, self.limited.isChecked())
+        self.form.reveal(self.quota_window, self.limited.isChecked())
+        self.form.reveal(self.days, self.timed.isChecked())
+
+    def _trip(self) -> Trip:
+        return Trip(
+            self.code.text(),
+            self.name.text(),
+            self.waitlist.isChecked(),
+            self.quota.value() if self.limited.isChecked() else None,
+            self.quota_window.value,
+            self.days.value() if self.timed.isChecked() else None,
+        )
+
+
+class _TermsForm(Dialog):
+    def add_terms(self, terms: Terms) -> None:
+        form, modes = self.form, {each: each.label for each in AllocationMode}
+        self.date = form.add("date", _("Date"), DateBox(terms.date))
+        self.mode = form.add("mode", _("How seats are given"), Choice(modes, terms.mode))
+        self.capacity = form.add("capacity", _("Seats"), Number(terms.capacity))
+        self.price = form.add("price", _("Price per person (NT$)"), Number(terms.price))
+        self.deposit = form.add("deposit", _("Deposit per person (NT$)"), Number(terms.deposit))
+
+    @property
+    def terms(self) -> Terms:
+        amounts = self.price.value(), self.deposit.value()
+        return Terms(self.date.value, self.capacity.value(), self.mode.value, *amounts)
+
+
+class NewDeparture(_TermsForm):
+    """`like` is the departure on screen: the next one is usually the same, a week later."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        session: Session,
+        trips: Sequence[Trip],
+        trip: str,
+        like: Departure | None,
+        done: Callable[[Departure], object],
+    ) -> None:
+        super().__init__(parent, _("Add a departure"))
+        self._session, today = session, session.now.date()
+        names = {each.code: each.name for each in trips}
+        self.trip = self.form.add("trip", _("Trip"), Choice(names, like.trip if like else trip))
+        self.add_terms(_terms(like) if like else Terms(today, 12, AllocationMode.LOTTERY))
+        self.date.choose(max(today, self.date.value) + timedelta(weeks=1))
+        self.code = self.form.add("code", _("Code (optional)"), QLineEdit())
+        self.trip.currentIndexChanged.connect(self._suggest_code)
+        self.date.dateChanged.connect(self._suggest_code)
+        self._suggest_code()
+        self.confirm_with(_("Save"), self._add, done)
+
+    def _suggest_code(self) -> None:
+        self.code.setPlaceholderText(f"{self.trip.value}-{self.date.value:%y%m%d}")
+
+    def _add(self) -> Job[Departure]:
+        code = self.code.text().strip() or self.code.placeholderText()
+        return self._session.write(
+            lottery.add_departure, code, trip=self.trip.value, terms=self.terms
+        )
+
+
+class EditDeparture(_TermsForm):
+    def __init__(self, parent: QWidget, session: Session, departure: Departure) -> None:
+        super().__init__(parent, _("Edit {code}").format(code=departure.code))
+        self._session, self._departure = session, departure
+        self.add_terms(_terms(departure))
+        self.reprice = self.form.add_tick(
+            "reprice",
+            _("Existing orders take this price too"),
+            hint=_("Otherwise they keep the price that they agreed to."),
+        )
+        self.confirm_with(_("Save"), self._update)
+
+    def _update(self) -> Job[Departure]:
+        """Only what was edited here, so that a colleague's change meanwhile stays."""
+        before = vars(_terms(self._departure))
+        edited = {name: value for name, value in vars(self.terms).items() if value != before[name]}
+        return self._session.write(
+            lottery.update_departure,
+            self._departure.code,
+            reprice=self.reprice.isChecked(),
+            **edited,
+        )
+
+
+class CancelDeparture(Dialog):
+    def __init__(
+        self, parent: QWidget, session: Session, departure: Departure, orders: Sequence[Order]
+    ) -> None:
+        super().__init__(
+            parent, _("Cancel {departure}?").format(departure=wording.outing(departure))
+        )
+        on_it = [each for each in orders if each.live and not each.awaiting]
+        kept = sum(each.price - each.balance for each in on_it)
+        warning = _(
+            "Every order on it is cancelled and gets a notice. Orders: {count:,}. Refunds to "
+            "draft: {amount}. The orders can't be brought back."
+        )
+        self.form.add_text(warning.format(count=len(on_it), amount=money(kept)))
+        self.reason = self.form.add("reason", _("Reason, for the notice (optional)"), QLineEdit())
+        self.confirm_with(
+            _("Cancel the departure"),
+            lambda: session.write(
+                lottery.cancel_departure, departure.code, reason=self.reason.text()
+            ),
+            role="danger",
+        )
+        self.close_button.setText(_("Keep it"))
+
+
+def _terms(of: Departure) -> Terms:
+    return Terms(of.date, of.capacity, of.allocation_mode, of.price, of.deposit)

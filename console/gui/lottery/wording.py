@@ -1,0 +1,163 @@
+"""How departures, orders and the effects of a draw read on screen."""
+
+from console.gui.formats import day, joined, money, month_day
+from console.gui.kit.cells import Cell, pill, small
+from console.gui.kit.tiles import Tile
+from console.gui.theme import Tone
+from core.i18n import _, pgettext
+from core.lottery import (
+    AllocationMode,
+    Batch,
+    BookingState,
+    Departure,
+    Exit,
+    LotteryState,
+    Obstacle,
+    Order,
+    Outcome,
+    QuotaWindow,
+    Result,
+)
+
+NOTHING = "—"
+
+
+def departure_tile(departure: Departure, marks: int) -> Tile:
+    mode = departure.allocation_mode
+    corner = pill(mode.label, Tone.INFO if mode is AllocationMode.LOTTERY else Tone.PLAIN)
+    if not departure.open:
+        corner = pill(departure.standing, Tone.BAD if departure.cancelled else Tone.PLAIN)
+    return Tile(
+        f"{departure.trip_name} {day(departure.date, year=departure.past)}",
+        corner,
+        departure.booked_count / (departure.capacity or 1),
+        pill(marked(marks), Tone.WAIT) if marks else small(_progress(departure)),
+        seats(departure),
+    )
+
+
+def order_tile(order: Order) -> Tile:
+    contact = small(joined(order.contact.name, order.contact.phone))
+    return Tile(order.order_number, standing(order), outing(order), contact, party(order))
+
+
+def outing(of: Departure | Order) -> str:
+    return f"{of.trip_name} {day(of.date)}"
+
+
+def party(order: Order) -> str:
+    return _("Party of {count}").format(count=order.party_size)
+
+
+def seats(departure: Departure) -> str:
+    return _("{booked_count:,} / {capacity:,} seats").format(**vars(departure))
+
+
+def marked(count: int) -> str:
+    return _("{count:,} marked, not applied").format(count=count)
+
+
+def as_option(departure: Departure) -> str:
+    free = _("Free seats: {count:,}").format(count=departure.free_seats)
+    state = departure.standing if departure.drawn or not departure.open else ""
+    return joined(day(departure.date), departure.code, free, state)
+
+
+def about(departure: Departure) -> str:
+    quota = {
+        QuotaWindow.ANNUAL: _("At most {quota} per person a year"),
+        QuotaWindow.ALL: _("At most {quota} per person in all"),
+    }[departure.quota_window]
+    return joined(
+        departure.code,
+        seats(departure),
+        departure.standing,
+        departure.quota and quota.format(quota=departure.quota),
+    )
+
+
+def standing(order: Order) -> Cell:
+    if order.waitlist_position:
+        return pill(order.standing, Tone.WAIT)
+    if order.awaiting:
+        return pill(order.standing, Tone.BAD)
+    confirmed = order.booking_state is BookingState.CONFIRMED
+    return pill(order.standing, Tone.GOOD if confirmed else Tone.PLAIN)
+
+
+def drawn(order: Order) -> Cell:
+    """The result that is on record, or else where the order stands."""
+    if order.lottery_state is LotteryState.WON:
+        return pill(f"✓ {order.lottery_state.label}", Tone.GOOD)
+    if order.lottery_state is LotteryState.LOST:
+        return pill(f"× {order.lottery_state.label}")
+    return standing(order)
+
+
+def mark(outcome: Outcome) -> Cell:
+    return pill(f"→ {outcome.label}", Tone.GOOD if outcome is Outcome.WON else Tone.BAD)
+
+
+def backups(order: Order) -> str:
+    return _(", ").join(month_day(each.date) for each in order.backups) or NOTHING
+
+
+def alarm(text: str) -> Cell:
+    return Cell(text, Tone.BAD, bold=True)
+
+
+def effect(result: Result) -> Cell:
+    """What applying does to one order."""
+    refund = result.refund and _("Refund draft {amount}").format(amount=money(result.refund))
+    if result.child_date:
+        moved = _("Moves to {date}, with its payments").format(date=month_day(result.child_date))
+        return Cell(joined(moved, refund))
+    if result.exit is Exit.AWAITING_PLACEMENT:
+        reasons = (
+            (each.skipped or Obstacle.CLOSED).explain(month_day(each.date), each.free_seats)
+            for each in result.skipped
+        )
+        return alarm(joined(result.exit.label, *reasons))
+    if result.exit is Exit.ALREADY_RESOLVED:
+        state = result.lottery_state
+        if state is LotteryState.APPLIED or not state:
+            return Cell(_("Already cancelled: nothing changes"), Tone.WAIT)
+        kept = _("Already recorded as “{result}”: nothing changes").format(result=state.label)
+        return Cell(kept, Tone.PLAIN) if state.value == result.outcome else alarm(kept)
+    if result.exit is Exit.CONFIRMED:
+        return Cell(_("Will be confirmed"))
+    if result.exit is Exit.CANCELLED:
+        return Cell(joined(_("Will be cancelled"), refund))
+    return Cell(result.exit.label, Tone.PLAIN)
+
+
+def promoted() -> Cell:
+    return Cell(_("Gets seats from the waitlist"))
+
+
+def tally(batch: Batch) -> str:
+    counts = {kind.label: batch.count(kind) for kind in Exit}
+    counts[pgettext("tally", "Promoted")] = len(batch.promotions)
+    return joined(*(f"{label} {count:,}" for label, count in counts.items() if count))
+
+
+def notices(batch: Batch) -> str:
+    return joined(
+        _("LINE notices: {count:,}").format(count=batch.notices),
+        batch.calls and _("Calls to make: {count:,}").format(count=batch.calls),
+    )
+
+
+def applied(batch: Batch) -> str:
+    return joined(_("Results saved"), tally(batch), notices(batch))
+
+
+def _progress(departure: Departure) -> str:
+    return (
+        joined(
+            departure.undecided and _("{count:,} undecided").format(count=departure.undecided),
+            departure.drawn and not departure.undecided and _("All decided"),
+            departure.waiting and _("{count:,} waiting").format(count=departure.waiting),
+        )
+        or departure.code
+    )
