@@ -1,12 +1,14 @@
 """Files are replaced whole or not at all."""
 
+import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 from uuid import uuid4
 
-from core.errors import Unavailable
+from core.errors import BadInput, Unavailable
 from core.i18n import _
 
 
@@ -16,9 +18,21 @@ def explaining(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         message = _("Can't write {path}: {reason}. If another program has it open, close that.")
+        if error.errno == errno.ENOSPC:
+            message = _("Can't write {path}: its disk is full. Free some space.")
         raise Unavailable(
             message.format(path=path, reason=error.strerror), code="file_unavailable"
         ) from error
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[BinaryIO]:
+    try:
+        with path.open("rb") as stream:
+            yield stream
+    except OSError as error:
+        message = _("Can't read {path}: {reason}.").format(path=path, reason=error.strerror)
+        raise BadInput(message, code="invalid_file", field="file") from error
 
 
 def make_private_folder(folder: Path) -> None:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated, Any, NoReturn
 
 import typer
@@ -14,7 +15,7 @@ from typer.main import get_command, get_group
 
 from console.cli.output import Output
 from console.serialize import error_body, to_json
-from core import __version__
+from core import __version__, logs
 from core.errors import BadInput, Conflict, DeskError, NotAllowed, NotFound, Unavailable
 from core.i18n import _
 
@@ -32,6 +33,8 @@ MODULES = {
     "control": ("control",),
     "outbox": ("outbox",),
     "drill": ("drill",),
+    "backup": ("backup", "restore", "db"),
+    "doctor": ("doctor",),
 }
 
 _EXIT_CODES = {Conflict: 3, NotAllowed: 4, NotFound: 5, BadInput: 6, Unavailable: 7}
@@ -72,7 +75,7 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A pipe on Windows would otherwise be cp950.
             stream.reconfigure(encoding="utf-8", errors="replace")
-    logging.getLogger().addHandler(logging.NullHandler())
+    logs.start(_log_folder)
     sys.exit(run(sys.argv[1:]))
 
 
@@ -94,14 +97,21 @@ def run(arguments: Sequence[str]) -> int:
         return _INTERRUPTED
     except Exception as error:
         logging.getLogger(__name__).exception("A command failed")
-        message = _("Something unexpected went wrong ({kind}).")
-        failure = DeskError(message.format(kind=type(error).__name__), code="unexpected")
+        message = _("Something unexpected went wrong ({kind}). The log is in {folder}.")
+        words = message.format(kind=type(error).__name__, folder=_log_folder())
+        failure = DeskError(words, code="unexpected")
         exit_code = _UNEXPECTED
     if asked.get("json", "--json" in arguments):  # Wrong usage stops before the flag is read.
         print(to_json(error_body(failure)))
     else:
         print(failure, file=sys.stderr)
     return exit_code
+
+
+def _log_folder() -> Path:
+    from core.workspace import Home
+
+    return Home.find().logs
 
 
 def _accepting_json(command: Any) -> Any:

@@ -34,7 +34,10 @@ def serve(
     from core.webhook import Bot
 
     with opened() as workspace, _listen(host, port) as listener:
-        logging.basicConfig(level=logging.INFO, format="%(levelname)s %(message)s", force=True)
+        handlers = [*logging.getLogger().handlers, logging.StreamHandler()]
+        logging.basicConfig(
+            level=logging.INFO, format="%(levelname)s %(message)s", handlers=handlers, force=True
+        )
         sender = Sender(
             workspace.desk,
             workspace.vault,

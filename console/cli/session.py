@@ -13,7 +13,7 @@ from core.access import Desk
 from core.errors import NotAllowed, Unavailable
 from core.i18n import _
 from core.secrets import Secret
-from core.workspace import Home, Workspace, open_workspace
+from core.workspace import Home, Workspace, open_remembered
 
 Limit = Annotated[int | None, typer.Option(min=0, help="List no more than this many.")]
 OperationId = Annotated[
@@ -22,7 +22,7 @@ OperationId = Annotated[
 
 
 def opened() -> Workspace:
-    return open_workspace(Home.find().database())
+    return open_remembered(Home.find())
 
 
 def signed_in(workspace: Workspace) -> Desk:

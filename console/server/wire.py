@@ -99,7 +99,7 @@ def explain_failures(app: FastAPI) -> None:
 
 
 async def _refusal(_request: Request, error: DeskError) -> Response:
-    if error.code == Unavailable.code:  # Its words hold the database's address.
+    if error.code in (Unavailable.code, "moved"):  # Its words hold the database's address.
         log.error("%s", error)
         error = Unavailable(_("The database can't be reached just now. Try again later."))
     return answer(error_body(error), _STATUSES_BY_CODE.get(error.code) or _STATUSES[type(error)])

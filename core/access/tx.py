@@ -45,6 +45,7 @@ _SETTINGS = [workspace.c[field.name] for field in fields(Settings)]
 # One round trip. It gives a row per role and team, or one row if there is no such person.
 _STANDING = select(
     *_SETTINGS,
+    workspace.c.moved_to,
     Now().label("now"),
     select(schema_version.c.version_num).scalar_subquery().label("revision"),
     people.c.name.label("person"),
@@ -80,6 +81,8 @@ class ReadTx:
         first = rows[0]
         if first.revision != schema.REVISION:
             raise schema.newer_release()
+        if first.moved_to:
+            raise schema.moved(first.moved_to)
         actor = PROGRAM if person_id is None else _actor(person_id, rows)
         if actor is None:
             message = _("This account has been disabled. Ask an admin.")

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from enum import Enum, auto
 from threading import Event
 from typing import ClassVar
@@ -24,6 +24,8 @@ class Mode(Enum):
     WRITE = auto()  # Shared with other writes.
     EXCLUSIVE = auto()  # Alone: for pause, people and settings, which every write consults.
     CREATE = auto()  # Alone, on a database that may have no tables yet.
+    MIGRATE = auto()  # Alone, even from readers: the tables themselves change.
+    MOVE = auto()  # Alone, and for long: it waits while another database is filled.
 
 
 class Database(ABC):
@@ -48,6 +50,13 @@ class Database(ABC):
         if changed:
             self.changes.announce()
 
+    def snapshot(self) -> AbstractContextManager[Connection]:
+        """The workspace at one moment, to be read at leisure without holding anyone up."""
+        return self.transaction(Mode.READ)
+
+    def check_integrity(self) -> None:  # noqa: B027 - a server looks after its own files
+        """Raise if what is stored is damaged."""
+
     @contextmanager
     def translating_errors(self) -> Iterator[None]:
         try:
@@ -65,6 +74,7 @@ class Database(ABC):
         """The drivers run in autocommit, so each transaction begins exactly as written here."""
         connection = self.engine.connect()
         try:
+            self._prepare(connection, mode)
             connection.exec_driver_sql(self.BEGIN[mode])
         except DBAPIError as error:
             connection.close()
@@ -72,6 +82,9 @@ class Database(ABC):
                 return self._begin(mode, retry=False)
             raise
         return connection
+
+    def _prepare(self, connection: Connection, mode: Mode) -> None:  # noqa: B027 - optional
+        """Set whatever can't be set inside the transaction."""
 
     @abstractmethod
     def look(self) -> tuple[set[str], str | None]:

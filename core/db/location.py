@@ -1,5 +1,7 @@
 """Where a workspace lives: a SQLite file on this PC, or a PostgreSQL database."""
 
+import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -9,6 +11,11 @@ from sqlalchemy.exc import ArgumentError
 
 from core.errors import BadInput
 from core.i18n import _
+from core.text import required_text
+
+PASSWORD_FIELD = "database_password"
+
+_SERVER = re.compile(r"(?P<host>[\w.-]+|\[[0-9a-fA-F:.]+\])(:(?P<port>[0-9]{1,5}))?")
 
 
 @dataclass(frozen=True)
@@ -26,10 +33,27 @@ class Location:
         except (ArgumentError, ValueError):
             url = None
         if url is None or url.drivername not in ("postgresql", "postgres") or not url.database:
-            # The address is not repeated: it may hold a password.
-            message = _("A database address looks like postgresql://user:password@host/name.")
-            raise BadInput(message, field="address")
+            raise bad_address()
+        if "@" in f"{url.host}{url.database}":  # The rest of a password, which would be shown.
+            raise BadInput(_("In an address, write a password's @ as %40."), field="address")
         return cls(url.set(drivername="postgresql"))
+
+    @classmethod
+    def from_parts(cls, server: str, name: str, user: str, password: str) -> Self:
+        """Nothing here needs escaping. `server` may end in a port, as in `office-pc:5433`."""
+        url = cls(URL.create("postgresql", password=password or None)).on_server(server).url
+        name = required_text(name, _("The database's name"), field="database_name")
+        user = required_text(user, _("The database's user"), field="database_user")
+        return cls(url.set(database=name, username=user))
+
+    def on_server(self, server: str) -> Self:
+        """The port stays as it is, unless `server` gives one."""
+        found = _SERVER.fullmatch(unicodedata.normalize("NFKC", server).strip())
+        if not found:
+            message = _("A server looks like office-pc, 192.168.1.20 or db.example.org:5433.")
+            raise BadInput(message, field="address")
+        port = int(found["port"]) if found["port"] else None
+        return type(self)(self.url.set(host=found["host"].strip("[]"), port=port))
 
     @property
     def file(self) -> Path | None:
@@ -42,6 +66,15 @@ class Location:
     def with_password(self, password: str) -> Self:
         return type(self)(self.url.set(password=password))
 
+    @property
+    def certificate(self) -> Path | None:
+        """The file that vouches for a server whose certificate no public authority signed."""
+        name = self.url.normalized_query.get("sslrootcert", ("system",))[0]
+        return None if name == "system" else Path(name)
+
+    def with_certificate(self, file: Path) -> Self:
+        return type(self)(self.url.update_query_dict({"sslrootcert": str(file)}))
+
     def __str__(self) -> str:
         """The address without its password, fit for a screen or a settings file."""
         if self.file:
@@ -50,3 +83,9 @@ class Location:
         return url.render_as_string()
 
     __repr__ = __str__
+
+
+def bad_address() -> BadInput:
+    """The address is not repeated: it may hold a password."""
+    message = _("A database address looks like postgresql://user:password@host/name.")
+    return BadInput(message, field="address")

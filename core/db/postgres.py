@@ -12,6 +12,7 @@ from sqlalchemy.exc import DBAPIError
 
 from core.db.changes import SLOW_POLL_SECONDS
 from core.db.database import LOCK_TIMEOUT_SECONDS, Database, Mode
+from core.db.dialling import in_plain_words, tls_options
 from core.db.location import Location
 from core.db.tables.workspace import schema_version
 from core.errors import DeskError, Unavailable
@@ -35,6 +36,14 @@ _CONNECTION_DEFAULTS = {
 
 # Lock-then-check is only sound under READ COMMITTED, whatever the server's default is.
 _BEGIN_WRITE = "BEGIN ISOLATION LEVEL READ COMMITTED"
+_LOCK_WITHOUT_TABLES = "SELECT pg_advisory_xact_lock(hashtext('dutydesk'))"
+_PATIENTLY = "SET LOCAL idle_in_transaction_session_timeout = '15min'"
+
+_NOT_PERMITTED = (
+    errors.InsufficientPrivilege,
+    errors.InvalidSchemaName,
+    errors.ReadOnlySqlTransaction,
+)
 
 
 class PostgresDatabase(Database):
@@ -44,14 +53,15 @@ class PostgresDatabase(Database):
         Mode.READ: "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
         Mode.WRITE: f"{_BEGIN_WRITE}; LOCK workspace IN ROW SHARE MODE",
         Mode.EXCLUSIVE: f"{_BEGIN_WRITE}; LOCK workspace IN EXCLUSIVE MODE",
-        Mode.CREATE: f"{_BEGIN_WRITE}; SELECT pg_advisory_xact_lock(hashtext('dutydesk'))",
+        Mode.CREATE: f"{_BEGIN_WRITE}; {_LOCK_WITHOUT_TABLES}; {_PATIENTLY}",
+        Mode.MIGRATE: f"{_BEGIN_WRITE}; LOCK workspace IN ACCESS EXCLUSIVE MODE; {_PATIENTLY}",
+        Mode.MOVE: f"{_BEGIN_WRITE}; LOCK workspace IN EXCLUSIVE MODE; {_PATIENTLY}",
     }
     COMMIT_CHANGES = "NOTIFY dutydesk; COMMIT"
 
     def __init__(self, location: Location) -> None:
-        url = location.url.set(
-            drivername="postgresql+psycopg", query={**_CONNECTION_DEFAULTS, **location.url.query}
-        )
+        query = {**_CONNECTION_DEFAULTS, **location.url.query, **tls_options(location.url)}
+        url = location.url.set(drivername="postgresql+psycopg", query=query)
         engine = create_engine(
             url,
             isolation_level="AUTOCOMMIT",
@@ -83,14 +93,17 @@ class PostgresDatabase(Database):
             message = _("The database is busy with other work. Nothing was saved; try again.")
         elif isinstance(cause, errors.DiskFull):
             message = _("The database server's disk is full. Nothing was saved.")
-        elif isinstance(cause, errors.InsufficientPrivilege | errors.ReadOnlySqlTransaction):
-            message = _("The database account may not do this at {address}: {detail}")
+        elif isinstance(cause, _NOT_PERMITTED):
+            message = _(
+                "The database account may not do this at {address}: {detail}. It needs a schema "
+                "of its own, in which it can create and change tables."
+            )
         elif isinstance(cause, errors.OperationalError) or error.connection_invalidated:
             message = _("Can't reach the database at {address}: {detail}")
         else:
             return None
-        detail = str(cause).partition("\n")[0].rpartition("failed: ")[2]
-        return Unavailable(message.format(address=self.location, detail=detail))
+        field, detail = in_plain_words(str(cause))
+        return Unavailable(message.format(address=self.location, detail=detail), field=field)
 
     def _watch(self, changed: Callable[[], None], stop: Event) -> None:
         with self.engine.connect() as connection:

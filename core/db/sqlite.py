@@ -2,12 +2,13 @@
 
 import sqlite3
 import time
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
-from threading import Event
+from tempfile import gettempdir
+from threading import Event, Lock
 
-from sqlalchemy import QueuePool, create_engine
+from sqlalchemy import Connection, NullPool, QueuePool, create_engine, text
 from sqlalchemy.exc import DBAPIError
 
 from core.db.changes import SLOW_POLL_SECONDS
@@ -15,6 +16,7 @@ from core.db.database import LOCK_TIMEOUT_SECONDS, Database, Mode
 from core.db.location import Location
 from core.db.tables.workspace import schema_version
 from core.errors import DeskError, Unavailable
+from core.files import make_private_folder
 from core.i18n import _
 
 APPLICATION_ID = int.from_bytes(b"Duty")
@@ -23,20 +25,17 @@ POLL_SECONDS = 0.1
 # Earlier libraries can corrupt a write-ahead log that several processes write.
 _JOURNAL = "WAL" if sqlite3.sqlite_version_info >= (3, 51, 3) else "TRUNCATE"
 _NETWORK_FILE_SYSTEMS = ("nfs", "cifs", "smb", "afp", "9p", "davfs", "webdav", "fuse.sshfs")
+_RESHAPING = (Mode.CREATE, Mode.MIGRATE)
 
 
 class SqliteDatabase(Database):
-    BEGIN = {  # noqa: RUF012
-        Mode.READ: "BEGIN",
-        Mode.WRITE: "BEGIN IMMEDIATE",
-        Mode.EXCLUSIVE: "BEGIN IMMEDIATE",
-        Mode.CREATE: "BEGIN IMMEDIATE",
-    }
+    BEGIN = dict.fromkeys(Mode, "BEGIN IMMEDIATE") | {Mode.READ: "BEGIN"}
     COMMIT_CHANGES = "COMMIT"
 
     def __init__(self, location: Location, file: Path) -> None:
         _refuse_network_share(file)
         self._file = file
+        self._writing = Lock()
         engine = create_engine(
             "sqlite://",
             creator=self._connect,
@@ -45,6 +44,50 @@ class SqliteDatabase(Database):
             hide_parameters=True,
         )
         super().__init__(location, engine)
+
+    @contextmanager
+    def transaction(self, mode: Mode, *, keep: bool = True) -> Iterator[Connection]:
+        """This process's writers queue here. SQLite's own wait sleeps longer and longer, so a
+        thread that writes without a break would starve the others.
+        """
+        if mode is Mode.CREATE:
+            make_private_folder(self._file.parent)
+        writes = mode is not Mode.READ
+        if writes and not self._writing.acquire(timeout=LOCK_TIMEOUT_SECONDS):
+            raise Unavailable(_busy())
+        try:
+            with super().transaction(mode, keep=keep) as connection:
+                yield connection
+                if mode in _RESHAPING and connection.scalar(text("PRAGMA foreign_key_check")):
+                    raise sqlite3.IntegrityError("A row refers to one that is missing")
+        finally:
+            if writes:
+                self._writing.release()
+
+    def _prepare(self, connection: Connection, mode: Mode) -> None:
+        if mode in _RESHAPING:
+            # A migration rebuilds a table by dropping it, which would take its children along.
+            connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
+            connection.detach()  # So that it never returns to the pool like this.
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """A reader holds writers up, so this reads a quick copy, which SQLite deletes itself."""
+        with closing(sqlite3.connect("")) as copy:
+            try:
+                with closing(self._open("mode=rw")) as source:
+                    source.backup(copy)
+            except sqlite3.Error as error:
+                full = error.sqlite_errorcode == sqlite3.SQLITE_FULL
+                raise _explain(error, Path(gettempdir()) if full else self._file) or error from None
+            engine = create_engine("sqlite://", creator=lambda: copy, poolclass=NullPool)
+            with self.translating_errors(), engine.connect() as connection:
+                yield connection
+
+    def check_integrity(self) -> None:
+        with self.snapshot() as copy:
+            if copy.scalar(text("PRAGMA quick_check(1)")) != "ok":
+                raise Unavailable(_damaged().format(file=self._file))
 
     def look(self) -> tuple[set[str], str | None]:
         if not self._file.exists():
@@ -109,16 +152,24 @@ class SqliteDatabase(Database):
 def _explain(error: BaseException | None, file: Path) -> DeskError | None:
     match getattr(error, "sqlite_errorcode", 0) & 0xFF:
         case sqlite3.SQLITE_BUSY:
-            message = _("The database is busy with other work. Nothing was saved; try again.")
+            message = _busy()
         case sqlite3.SQLITE_FULL:
             message = _("The disk that holds {file} is full. Nothing was saved; free some space.")
         case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
-            message = _("The database file {file} is damaged. Restore it from a backup.")
+            message = _damaged()
         case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_READONLY | sqlite3.SQLITE_IOERR:
             message = _("Can't read and write {file}. Check the folder and its permissions.")
         case _:
             return None
     return Unavailable(message.format(file=file))
+
+
+def _damaged() -> str:
+    return _("The database file {file} is damaged. Restore it from a backup.")
+
+
+def _busy() -> str:
+    return _("The database is busy with other work. Nothing was saved; try again.")
 
 
 def _refuse_network_share(file: Path) -> None:
@@ -132,6 +183,7 @@ def _refuse_network_share(file: Path) -> None:
     if mapped or file.drive.startswith("\\\\"):
         message = _(
             "{file} is on a network share, where two PCs could damage it. Keep the file on this "
-            "PC. To share a workspace, use PostgreSQL."
+            "PC. To share the workspace, copy it back, then move it to PostgreSQL with “Share with "
+            "other PCs” in Settings, or with “dutydesk db move”."
         )
         raise Unavailable(message.format(file=file), code="unsupported_database")

@@ -58,6 +58,14 @@ class Keys:
         """Stored in the database, so that a wrong key is refused rather than miscounting."""
         return self._derive("check")
 
+    @property
+    def backup_key(self) -> bytes:
+        return self._derive("backup")
+
+    @property
+    def recovery_key(self) -> str:
+        return self._key.recovery_key
+
     def digest(self, purpose: str, *values: object) -> bytes:
         """Equal for equal values, and useless to anyone without the key."""
         message = json.dumps(values, default=str).encode()
@@ -82,6 +90,13 @@ class Keys:
             hkdf = HKDF(SHA256(), length=32, salt=self._salt, info=purpose.encode())
             self._derived[purpose] = hkdf.derive(self._key.material)
         return self._derived[purpose]
+
+
+def matching_keys(key: WorkspaceKey, workspace_uid: str, check_value: bytes) -> Keys:
+    keys = Keys(key, workspace_uid)
+    if not hmac.compare_digest(keys.check_value, check_value):
+        raise wrong_key()
+    return keys
 
 
 def wrong_key() -> NotAllowed:

@@ -2,6 +2,6 @@
 
 from core.workspace.creating import Created, create_workspace
 from core.workspace.home import Home
-from core.workspace.opening import Workspace, open_workspace
+from core.workspace.opening import Workspace, open_remembered, open_workspace
 
-__all__ = ["Created", "Home", "Workspace", "create_workspace", "open_workspace"]
+__all__ = ["Created", "Home", "Workspace", "create_workspace", "open_remembered", "open_workspace"]

@@ -9,7 +9,6 @@ from core import people
 from core.access import Desk, Role, WriteTx
 from core.db import Location, Mode, connect, schema
 from core.db.tables.workspace import workspace
-from core.files import make_private_folder
 from core.i18n import _
 from core.secrets import Keys, WorkspaceKey
 from core.text import optional_text, required_text
@@ -45,8 +44,6 @@ def create_workspace(
     with ExitStack() as on_failure:
         on_failure.callback(database.close)
         schema.require_empty(database)
-        if location.file:
-            make_private_folder(location.file.parent)
         with database.transaction(Mode.CREATE) as db:
             schema.create(db)
             db.execute(

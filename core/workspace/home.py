@@ -5,6 +5,8 @@ import logging
 import os
 from contextlib import suppress
 from dataclasses import dataclass
+from hashlib import sha256
+from itertools import chain, count
 from pathlib import Path
 from typing import Any, Self
 
@@ -32,18 +34,49 @@ class Home:
     def default_database(self) -> Location:
         return Location.parse(self.folder / "dutydesk.db")
 
+    @property
+    def logs(self) -> Path:
+        return self.folder / "logs"
+
+    @property
+    def backups(self) -> Path:
+        """For backups that were given no better place."""
+        return self.folder / "backups"
+
+    def backup_folder(self) -> Path | None:
+        """Where this PC makes a daily backup, if it does."""
+        folder = self.preferences().get("backup_folder")
+        return Path(folder) if folder else None
+
+    def unused_database(self) -> Location:
+        """A damaged or retired file may still have the usual name, and is never overwritten."""
+        names = chain(["dutydesk.db"], (f"dutydesk-{number}.db" for number in count(2)))
+        files = (self.folder / name for name in names)
+        return Location.parse(next(file for file in files if not file.exists()))
+
     def database(self) -> Location:
         """The database to open, with its password if the keyring has one."""
         address = os.environ.get("DUTYDESK_DB") or self.preferences().get("database")
-        location = Location.parse(address) if address else self.default_database
+        return self.with_password(Location.parse(address) if address else self.default_database)
+
+    def with_password(self, location: Location) -> Location:
         if not location.file and not location.password:
             with suppress(Unavailable):  # The server may not ask for one.
                 if password := KeyringVault(str(location)).get(Secret.DATABASE_PASSWORD):
                     return location.with_password(password)
         return location
 
+    def with_certificate(self, location: Location, certificate: bytes) -> Location:
+        """Keeps a copy, since the file that was chosen may be tidied away."""
+        file = self.folder / "certificates" / f"{sha256(certificate).hexdigest()[:16]}.pem"
+        write_atomically(file, certificate)
+        return location.with_certificate(file)
+
     def use_database(self, location: Location) -> None:
         self.remember(database=str(location))
+        self.keep_password(location)
+
+    def keep_password(self, location: Location) -> None:
         if location.password:
             KeyringVault(str(location)).set(Secret.DATABASE_PASSWORD, location.password)
 

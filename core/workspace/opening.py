@@ -1,7 +1,7 @@
 """Opening a workspace: look at the database, then prove that this PC has its key."""
 
-import hmac
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,14 +9,19 @@ from sqlalchemy import select
 
 from core.access import Desk
 from core.db import Location, Mode, connect, schema
+from core.db.location import PASSWORD_FIELD
 from core.db.tables.workspace import workspace
-from core.errors import NotAllowed
+from core.errors import NotAllowed, Unavailable
 from core.i18n import _
 from core.secrets import KeyringVault, Keys, MemoryVault, Secret, Vault, WorkspaceKey
-from core.secrets.keys import wrong_key
+from core.secrets.keys import matching_keys
+from core.workspace.home import Home
 
 # Demo data is synthetic, so its key is no secret, and the demo needs no keyring.
 DEMO_KEY = WorkspaceKey(b"Duty Desk demo key..")
+
+# Read before any upgrade, so every revision must have these columns.
+_IDENTITY = select(*workspace.c["uid", "key_check", "demo", "moved_to"])
 
 
 @dataclass(frozen=True)
@@ -36,7 +41,7 @@ class Workspace:
         self.close()
 
     def require_recovery_key(self, recovery_key: str) -> None:
-        _matching_keys(WorkspaceKey.parse(recovery_key), self.uid, self.desk.keys.check_value)
+        keys_for(recovery_key, self.uid, self.desk.keys.check_value)
 
 
 def open_workspace(location: Location, *, recovery_key: str | None = None) -> Workspace:
@@ -44,25 +49,58 @@ def open_workspace(location: Location, *, recovery_key: str | None = None) -> Wo
     database = connect(location)
     with ExitStack() as on_failure:
         on_failure.callback(database.close)
-        schema.require_current(database)
+        with explaining_password(location):
+            revision = schema.require_ours(database)
         with database.transaction(Mode.READ) as db:
-            uid, check, demo = db.execute(select(*workspace.c["uid", "key_check", "demo"])).one()
+            uid, check, demo, moved_to = db.execute(_IDENTITY).one()
+        if moved_to:
+            raise schema.moved(moved_to)
         vault = vault_for(uid, demo=demo)
         key = recovery_key if recovery_key is not None else vault.get(Secret.KEY)
-        if key is None:
-            message = _("This PC doesn't have the workspace's key. Enter the recovery key.")
-            raise NotAllowed(message, code="wrong_key", field="recovery_key")
-        keys = _matching_keys(WorkspaceKey.parse(key), uid, check)
+        keys = keys_for(key, uid, check)
+        if revision != schema.REVISION:
+            from core.workspace.upgrading import upgrade
+
+            upgrade(database, keys, uid, Home.find().backups)
         on_failure.pop_all()
     return Workspace(uid, Desk(database, keys, None), vault, demo)
+
+
+def open_remembered(home: Home) -> Workspace:
+    """The workspace that this PC uses, at its new address if a move was cut short."""
+    if home.preferences().get("move_ticket"):
+        from core.workspace.moving import finish_move
+
+        finish_move(home, home.database())
+    return open_workspace(home.database())
 
 
 def vault_for(uid: str, *, demo: bool) -> Vault:
     return MemoryVault({Secret.KEY: DEMO_KEY.recovery_key}) if demo else KeyringVault(uid)
 
 
-def _matching_keys(key: WorkspaceKey, uid: str, check_value: bytes) -> Keys:
-    keys = Keys(key, uid)
-    if not hmac.compare_digest(keys.check_value, check_value):
-        raise wrong_key()
-    return keys
+def keys_for(key: str | None, uid: str, check_value: bytes) -> Keys:
+    if key is None:
+        message = _("This PC doesn't have the workspace's key. Enter the recovery key.")
+        raise NotAllowed(message, code="wrong_key", field="recovery_key")
+    return matching_keys(WorkspaceKey.parse(key), uid, check_value)
+
+
+@contextmanager
+def explaining_password(location: Location) -> Iterator[None]:
+    """If the server wanted a password and this PC had none, the cause is in the keyring."""
+    try:
+        yield
+    except Unavailable as error:
+        if error.field != PASSWORD_FIELD or location.password:
+            raise
+        try:
+            KeyringVault(str(location)).get(Secret.DATABASE_PASSWORD)
+        except Unavailable as locked_or_missing:
+            locked_or_missing.field = PASSWORD_FIELD
+            raise
+        message = _(
+            "This PC's keyring doesn't have the password of {address}. It may have been emptied. "
+            "Open an invitation, or enter the password and the recovery key."
+        )
+        raise Unavailable(message.format(address=location), field=PASSWORD_FIELD) from error

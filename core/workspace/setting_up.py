@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from core import people
 from core.access import Role, WriteTx
 from core.db import Location
-from core.errors import BadInput, NotAllowed, Unavailable
+from core.db.location import bad_address
+from core.errors import NotAllowed, Unavailable
 from core.i18n import _
-from core.secrets import Secret, WorkspaceKey
+from core.secrets import Secret
 from core.workspace.creating import Created, create_workspace
 from core.workspace.home import Home
 from core.workspace.opening import Workspace, open_workspace
@@ -21,7 +22,7 @@ class Office:
     admin: str
     password: str = field(repr=False)
     lottery: bool
-    address: str | None = field(repr=False)  # None keeps the data on this PC.
+    address: str | Location | None = field(repr=False)  # None keeps the data on this PC.
 
 
 def set_up(home: Home, office: Office) -> tuple[Created, bool]:
@@ -36,14 +37,14 @@ def set_up(home: Home, office: Office) -> tuple[Created, bool]:
     made = create_workspace(
         location, admin=office.admin, password=office.password, name=office.name, furnish=furnish
     )
-    return made, _remember(home, made.workspace, made.recovery_key)
+    return made, remember(home, made.workspace)
 
 
-def join(home: Home, recovery_key: str, address: str | None = None) -> Workspace:
+def join(home: Home, recovery_key: str, address: str | Location | None = None) -> Workspace:
     """Open the workspace at `address`, or else the one this PC remembers, and keep its key."""
     location = home.database() if address is None else shared(address)
     workspace = open_workspace(location, recovery_key=recovery_key)
-    _remember(home, workspace, WorkspaceKey.parse(recovery_key).recovery_key)
+    remember(home, workspace)
     return workspace
 
 
@@ -55,17 +56,18 @@ def reset_admin_password(workspace: Workspace, recovery_key: str, name: str, pas
     workspace.desk.write(people.set_password, name, people.hash_password(password))
 
 
-def shared(address: str) -> Location:
-    location = Location.parse(address)
+def shared(address: str | Location) -> Location:
+    location = address if isinstance(address, Location) else Location.parse(address)
     if location.file:
-        message = _("A database address looks like postgresql://user:password@host/name.")
-        raise BadInput(message, field="address")
+        raise bad_address()
     return location
 
 
-def _remember(home: Home, workspace: Workspace, recovery_key: str) -> bool:
+def remember(home: Home, workspace: Workspace, *, database: bool = True) -> bool:
+    """Keep the workspace's key, and perhaps its address. Says whether the keyring took them."""
     with suppress(Unavailable):
-        home.use_database(workspace.desk.database.location)
-        workspace.vault.set(Secret.KEY, recovery_key)
+        if database:
+            home.use_database(workspace.desk.database.location)
+        workspace.vault.set(Secret.KEY, workspace.desk.keys.recovery_key)
         return True
     return False

@@ -1,0 +1,1 @@
+"""Backups: the file, making one, making one every day, and restoring one."""

@@ -1,0 +1,24 @@
+"""Making one backup, while others go on working."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from core.access import Desk, Permission, ReadTx
+from core.workspace.backups import archive
+from core.workspace.backups.standing import record_success
+
+
+@dataclass(frozen=True)
+class Backup:
+    file: str
+    made_at: datetime
+
+
+def back_up(desk: Desk, file: Path, between_batches: Callable[[], None] = lambda: None) -> Backup:
+    desk.read(ReadTx.require, Permission.ADMINISTER)
+    with desk.database.snapshot() as db:
+        made_at = archive.write(db, desk.keys, file, between_batches).made_at
+    desk.write(record_success, made_at)
+    return Backup(str(file), made_at)

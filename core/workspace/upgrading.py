@@ -1,0 +1,34 @@
+"""An older workspace is backed up, then migrated, under one lock and all or nothing."""
+
+import logging
+from pathlib import Path
+
+from core.access import WriteTx
+from core.db import Database, Mode, schema
+from core.errors import DeskError, Unavailable
+from core.i18n import _
+from core.secrets import Keys
+from core.workspace.backups import archive
+
+log = logging.getLogger(__name__)
+
+
+def upgrade(database: Database, keys: Keys, uid: str, backup_folder: Path) -> None:
+    try:
+        with database.transaction(Mode.MIGRATE) as db:
+            revision = schema.revision_of(db)
+            if revision == schema.REVISION:  # Another PC got there first.
+                return
+            name = f"dutydesk-before-upgrade-{uid[:8]}-{revision}{archive.SUFFIX}"
+            archive.write(db, keys, backup_folder / name)
+            schema.upgrade(db)
+            WriteTx.start(db, keys, None).audit("workspace.upgrade", schema.REVISION)
+    except DeskError:
+        raise
+    except Exception as error:
+        log.exception("A migration failed")
+        message = _(
+            "The workspace couldn't be upgraded for this version of Duty Desk, and was left as it "
+            "was. Go on with the earlier version, and report this."
+        )
+        raise Unavailable(message, code="unsupported_database") from error
