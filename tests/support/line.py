@@ -1,10 +1,12 @@
 """The practice LINE, as the LINE of every command and sender in a test."""
 
 import time
+from contextlib import closing
 
 import pytest
 
 from core.line.practice import PracticeLine
+from core.line.practice.server import Answer, Server
 
 
 @pytest.fixture
@@ -14,6 +16,14 @@ def practice_line(isolated, monkeypatch):
         monkeypatch.setenv("DUTYDESK_LINE_TOKEN", line.token)
         monkeypatch.setenv("DUTYDESK_LINE_SECRET", line.secret)
         yield line
+
+
+@pytest.fixture
+def receiver():
+    """Something at a webhook address, which answers with its `status`."""
+    with closing(Server(lambda _request: Answer.of(server.status))) as server:
+        server.status = 200
+        yield server
 
 
 def eventually(condition, seconds=30):

@@ -52,10 +52,10 @@ class MessageView(QStackedWidget):
             Column(_("LINE's reference"), lambda each: each.request_id or "—", 150),
         ]
         self.attempts = Table(
-            _("Attempts"), columns, lambda each: each.started_at, empty=_("Not tried yet.")
+            _("Each attempt"), columns, lambda each: each.started_at, empty=_("Not tried yet.")
         )
         self.attempts.setMinimumHeight(px(130))
-        attempts = column(Label(_("Attempts"), "heading"), self.attempts, spacing=0)
+        attempts = column(Label(_("Each attempt"), "heading"), self.attempts, spacing=0)
         body = column(self.banner, self.standing, self._ways, (attempts, 1), spacing=16, margins=20)
         self.addWidget(Empty(_("Choose a message to see where it stands.")))
         self.addWidget(panel(column(self.header, (scrolling(panel(body)), 1), spacing=0)))
@@ -78,7 +78,8 @@ class MessageView(QStackedWidget):
         self.message = message
         self.header.title.setText(f"{wording.purpose(message)}　{message.subject}")
         queued = _("Queued {time}").format(time=moment(message.created_at, self._session.now))
-        self.header.about.setText(joined(_("Message {number}").format(number=message.id), queued))
+        number = _("Message {number}").format(number=message.id)
+        self.header.about.setText(joined(message.status.label, queued, number))
         about_order = message.purpose == "notice"
         self.jump_button.setText(_("Open the order") if about_order else _("Open the inquiry"))
         self.jump_button.setVisible(not about_order or self._session.overview.orders is not None)

@@ -37,7 +37,7 @@ def tile(message: Outgoing, now: datetime) -> Tile:
 
 def standing(message: Outgoing, sender: SenderState, now: datetime) -> str:
     """Where the message stands, why, and what happens next."""
-    lines = [message.status.label, message.cause]
+    lines = [message.cause or message.status.label]
     if message.status is Status.ACCEPTED and not message.cause:
         lines.append(_("That doesn't mean that anyone has received or read it."))
     elif message.status is Status.FAILED and message.purpose == "notification":
@@ -47,7 +47,7 @@ def standing(message: Outgoing, sender: SenderState, now: datetime) -> str:
     elif message.next_try_at and message.next_try_at > now:
         retry = _("It will be tried again at {time}. A retry never sends it twice.")
         lines.append(retry.format(time=moment(message.next_try_at, now)))
-    return "\n".join(filter(None, lines))
+    return "\n".join(lines)
 
 
 def consequence(message: Outgoing, how: Settlement) -> str:

@@ -20,7 +20,7 @@ from core import people
 from core.i18n import _, pgettext
 from core.workspace.demo.rehearsal import Bubble, Rehearsal
 
-_WIDTH = 320
+_WIDTH, _WIDEST = 320, 360
 _PHOTO = QSize(320, 200)
 
 Seen = tuple[list[Bubble], list[Bubble], list[people.Person]]
@@ -52,7 +52,7 @@ class PracticePhone(QDialog):
 
     def show_beside_the_desk(self) -> None:
         """The desk gives way if it must, and takes its room back when the phone is closed."""
-        window, width = self._desk_window, px(_WIDTH)
+        window, width = self._desk_window, min(px(_WIDTH), _WIDEST)
         screen, was = window.screen().availableGeometry(), window.geometry()
         border = was.left() - window.frameGeometry().left()
         desk, right = QRect(was), screen.right() - width - 3 * border

@@ -1,0 +1,85 @@
+import pytest
+
+from console.gui import station
+from console.gui.kit.forms import Dialog
+from core import inbox
+from core.line.practice import Fault
+from core.outbox import Settlement, Status
+from core.workspace import settings
+from tests.support.databases import only_on
+
+pytestmark = only_on("sqlite")
+
+
+def settle(person, screen, message_id, how):
+    view = screen.message_view
+    person.click_row(screen.messages, lambda message: message.id == message_id)
+    person.until(lambda: view.message and view.message.id == message_id)
+    person.click(view.settle_buttons[how])
+    person.confirm(person.dialog(Dialog))
+
+
+def test_a_coordinator_settles_refused_messages_in_each_of_the_three_ways(post, at_desk):
+    post.line.fail(*[Fault.REFUSE] * 3)
+    post.queue("one", "two", "three")
+    post.send()
+    cora = at_desk("coordinator")
+    place = cora.desk.sidebar.buttons["outbox"].place
+    assert (place.count, place.urgent) == (3, True)
+
+    screen = cora.visit("outbox")
+    cora.until(lambda: "LINE refused it" in screen.message_view.standing.text)
+    assert [attempt.http_status for attempt in screen.message_view.attempts.items] == [400]
+    for message_id, how in enumerate(Settlement, 1):
+        settle(cora, screen, message_id, how)
+
+    cora.until(lambda: post.statuses() == [Status.ACCEPTED, Status.CANCELLED, Status.ACCEPTED])
+    assert post.texts_accepted() == ["three"]
+    cora.until(lambda: "doesn't mean that anyone" in screen.message_view.standing.text)
+    cora.until(lambda: cora.desk.sidebar.buttons["outbox"].place.count == 0)
+
+
+def test_a_message_that_waits_says_why_and_can_be_retried_now(office, post, at_desk):
+    post.line.monthly_limit = 0
+    office.register()
+    post.send()
+    cora = at_desk("coordinator")
+    view = cora.visit("outbox").message_view
+    cora.until(lambda: "used up" in view.standing.text and "tried again" in view.standing.text)
+    assert not view.settle_buttons[Settlement.DROP].isVisible()
+
+    post.line.monthly_limit = None
+    cora.click(view.retry_button)
+
+    cora.until(lambda: view.message.status is Status.ACCEPTED)
+    assert len(view.attempts.items) == 2
+    cora.click(view.jump_button)
+    assert cora.desk.current_screen.card_view.request_id == "R-1"
+
+
+def test_a_message_held_by_a_pause_says_so(office, post, at_desk):
+    office.admin.write(settings.set_paused, True)
+    post.queue("one")
+    cora = at_desk("coordinator")
+    view = cora.visit("outbox").message_view
+    cora.until(lambda: "Paused" in view.standing.text)
+
+
+def test_an_outdated_message_cannot_be_sent_again(office, post, at_desk):
+    post.line.fail(Fault.REFUSE)
+    office.register()
+    post.send()
+    office.volunteer.write(inbox.claim, "R-1", version=1)
+    cora = at_desk("coordinator")
+    view = cora.visit("outbox").message_view
+    cora.until(view.settle_buttons[Settlement.DROP].isVisible)
+    assert not view.settle_buttons[Settlement.RESEND].isEnabled()
+
+
+@pytest.mark.parametrize(("used", "shown"), [(142, "142 / 200"), (185, "185 / 200, running low")])
+def test_a_volunteer_sees_the_quota_but_no_outbox(practice_line, at_desk, monkeypatch, used, shown):
+    monkeypatch.setattr(station, "QUOTA_LOOK_MS", 10)
+    practice_line.monthly_limit, practice_line.used = 200, used
+    vera = at_desk("volunteer")
+    vera.until(lambda: vera.desk.status_bar.quota.text().endswith(shown))
+    assert "outbox" not in vera.desk.sidebar.buttons

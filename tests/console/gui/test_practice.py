@@ -1,0 +1,138 @@
+from PySide6.QtCore import Qt
+
+from console.gui import station
+from console.gui.commands import Command
+from console.gui.kit.buttons import Button
+from console.gui.line.link_code import LinkByCode
+from console.gui.practice.mishaps import Mishaps
+from console.gui.practice.phone import PracticePhone
+from console.gui.practice.received import ReceivedMessages
+from core import inbox, outbox
+from core.line.practice import Fault
+from core.outbox import Status
+from tests.console.gui.test_line import open_tab
+
+
+def open_phone(person):
+    person.choose(Command.PRACTICE_PHONE)
+    return person.dialog(PracticePhone)
+
+
+def tap(person, chat, label, which=-1):
+    def offered():
+        return [it for it in chat.findChildren(Button) if it.text() == label and it.isVisible()]
+
+    person.click(person.until(offered)[which])
+
+
+def sees(person, chat, words):
+    person.until(lambda: chat.bubbles and words in chat.bubbles[-1].text)
+
+
+def turn_to(person, phone, page):
+    bar = phone.tabs.tabBar()
+    person.qtbot.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(page).center())
+
+
+def test_the_whole_loop_on_the_practice_phone_passes_the_phone_test(in_demo):
+    me, desk = in_demo, in_demo.desk.session.desk
+    assert me.console.station.practice_line.webhook_endpoint is None  # Nothing runs until used.
+    phone = open_phone(me)
+    assert not phone.isModal()
+
+    for text, count in (("My number is 0912", 2), ("Is there <b>a bus</b>?", 4)):
+        me.type(phone.text, text, replace=False)
+        me.click(phone.send_button)
+        me.until(lambda count=count: len(phone.visitor.bubbles) == count)
+    tap(me, phone.visitor, "Transport")
+    sees(me, phone.visitor, "Your inquiry is saved")
+    me.click(phone.photo_button)
+    sees(me, phone.visitor, "[Photo]")
+    tap(me, phone.visitor, "Unsend", 0)
+
+    request_id = desk.read(outbox.list_messages)[0].subject
+    card = desk.read(inbox.open_card, request_id)
+    unsent, question, photo = [it for it in card.entries if it.kind is inbox.Kind.VISITOR]
+    assert unsent.unsent
+    assert "0912" not in unsent.text
+    me.until(lambda: phone.visitor.bubbles[0].text == "You unsent a message.")
+    assert (question.text, photo.attachment.fetched) == ("Is there <b>a bus</b>?", True)
+
+    turn_to(me, phone, 1)
+    sees(me, phone.groups, f"{request_id} is waiting")
+    for who, answer in (
+        ("", "isn't linked to anyone"),
+        ("Demo Volunteer A", "Demo Volunteer A has claimed"),
+        ("Demo Volunteer B", "has been taken"),
+    ):
+        phone.presser.choose(who)
+        tap(me, phone.groups, "Claim")
+        sees(me, phone.groups, answer)
+    assert not any("bus" in bubble.text for bubble in phone.groups.bubbles)
+
+    screen = me.visit("mine")
+    me.click_row(screen.cards, lambda card: card.request_id == request_id)
+    me.until(lambda: screen.card_view.card and screen.card_view.card.request_id == request_id)
+    me.type(screen.card_view.composer.editor, "Yes, at six.")
+    me.press("Ctrl+Return")
+    turn_to(me, phone, 0)
+    sees(me, phone.visitor, "Yes, at six.")
+    me.click(phone.progress_button)
+    sees(me, phone.visitor, "A volunteer has taken it")
+
+    test = open_tab(me, "line").phone_test
+    me.until(lambda: test.banner.text.startswith("Passed") and request_id in test.banner.text)
+
+
+def test_the_phone_opens_once_beside_the_desk_and_gives_its_room_back(in_demo):
+    was = in_demo.window.geometry()
+    phone = open_phone(in_demo)
+    assert open_phone(in_demo) is phone
+    assert phone.screen().availableGeometry().right() >= phone.geometry().right()
+    assert in_demo.window.width() < was.width()
+    phone.close()
+    assert in_demo.window.geometry() == was
+
+
+def test_the_line_tab_of_the_demo_takes_no_secret_yet_its_tests_and_codes_work(in_demo):
+    tab = open_tab(in_demo, "line")
+    assert not any(step.box.isEnabled() for step in (tab.token, tab.secret, tab.address))
+    in_demo.click(tab.token.test_button)
+    in_demo.click(tab.address.test_button)
+    assert "@practice" in tab.token.banner.text
+    assert "accepted its signed test" in tab.address.banner.text
+
+    in_demo.choose(Command.LINK_MY_LINE)
+    dialog = in_demo.dialog(LinkByCode)
+    in_demo.click(dialog.practice_button)
+    in_demo.until(lambda: "has been made" in dialog.fate.text)
+
+
+def test_the_practice_menu(monkeypatch, request):
+    monkeypatch.setattr(station, "QUOTA_LOOK_MS", 10)
+    me = request.getfixturevalue("in_demo")
+    desk, line = me.desk.session.desk, me.console.station.practice_line
+
+    def inquire_despite(*faults):
+        me.choose(Command.PRACTICE_MISHAP)
+        dialog = me.dialog(Mishaps)
+        me.click(dialog.faults.buttons[faults])
+        me.confirm(dialog)
+        me.choose(Command.PRACTICE_INQUIRY)
+        me.until(lambda: desk.read(outbox.list_messages)[0].status not in outbox.WAITING)
+        return desk.read(outbox.list_messages)[0]
+
+    assert inquire_despite(Fault.REFUSE).status is Status.FAILED
+    message = inquire_despite(Fault.LOSE_ANSWER)
+    assert (message.status, message.attempts, len(line.accepted)) == (Status.ACCEPTED, 2, 1)
+    me.until(lambda: me.desk.status_bar.quota.text().endswith("1 / 200"))
+
+    me.choose(Command.PRACTICE_RECEIVED)
+    received = me.dialog(ReceivedMessages)
+    me.until(lambda: message.subject in received.text.text() and "[Claim]" in received.text.text())
+    me.click(received.close_button)
+
+    me.choose(Command.PRACTICE_RIVAL)
+    view = me.desk.current_screen.card_view
+    me.click(view.buttons[Command.CLAIM])
+    me.until(lambda: "Demo Volunteer B claimed" in view.timeline.toPlainText())
