@@ -5,7 +5,7 @@ import gc
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QInputMethodEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QDialog
+from PySide6.QtWidgets import QApplication, QDialog, QTabBar
 
 from console.gui.console import Console
 from console.gui.shell.desk_view import DeskView
@@ -59,6 +59,14 @@ class Person:
     def visit(self, place):
         self.click(self.until(lambda: self.desk.sidebar.buttons.get(place)))
         return self.desk.current_screen
+
+    def settings(self, tab):
+        screen = self.visit("settings")
+        bar = screen.findChild(QTabBar)
+        at = bar.tabRect([*screen.pages].index(tab)).center()
+        self.qtbot.mouseClick(bar, Qt.MouseButton.LeftButton, pos=at)
+        self.settle()
+        return screen.pages[tab]
 
     def dialog(self, kind=QDialog):
         def find():

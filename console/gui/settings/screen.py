@@ -36,21 +36,26 @@ class SettingsScreen(Screen):
         self._tabs = QTabWidget()
         self._tabs.tabBar().setAccessibleName(_("Settings"))
         self.pages: dict[str, QWidget] = {}
-        for key, (title, build, _needs) in TABS.items():
-            page = self.pages[key] = build(session)
-            self._tabs.addTab(_framed(page), _(title))
         self.setLayout(column(Label(_("Settings"), "title"), self._tabs, margins=(20, 14, 20, 0)))
         self.setFocusProxy(self._tabs)
         session.overview_changed.connect(self._offer_tabs)
         self._offer_tabs()
 
     def enter(self, place: str, target: object = None) -> None:
-        if isinstance(target, str):
-            self._tabs.setCurrentIndex(list(TABS).index(target))
+        if target in self.pages:
+            self._tabs.setCurrentIndex([*self.pages].index(str(target)))
 
     def _offer_tabs(self) -> None:
-        for place, (_title, _build, needs) in enumerate(TABS.values()):
-            self._tabs.setTabVisible(place, needs is None or self.session.actor.may(needs))
+        actor = self.session.actor
+        allowed = [key for key, (*_tab, needs) in TABS.items() if not needs or actor.may(needs)]
+        if allowed == list(self.pages):
+            return
+        while old := self._tabs.widget(0):
+            self._tabs.removeTab(0)
+            old.deleteLater()
+        self.pages = {key: TABS[key][1](self.session) for key in allowed}
+        for key, page in self.pages.items():
+            self._tabs.addTab(_framed(page), _(TABS[key][0]))
 
 
 def _framed(page: QWidget) -> QWidget:
