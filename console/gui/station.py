@@ -1,6 +1,7 @@
 """This PC at an open workspace. Its sender runs whoever is signed in, and when nobody is."""
 
 from collections.abc import Callable
+from functools import partial
 from threading import Lock
 from typing import TYPE_CHECKING, TypeVar
 
@@ -8,11 +9,13 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from console.gui.preferences import Preferences
 from console.gui.work import Job, Work
+from core.inbox.attention import send_reminders
 from core.outbox.connecting import ask_line
 from core.outbox.quota import QuotaMeter
 from core.outbox.sender import Activity, Sender
 from core.secrets import Secret
 from core.workspace import Home, Workspace
+from core.workspace.backups.daily import DailyBackup
 
 if TYPE_CHECKING:
     from core.line.client import LineClient, Quota
@@ -22,12 +25,14 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 QUOTA_LOOK_MS = 2000
+REMINDER_LOOK_MS = 30_000
 PRACTICE_MONTHLY_LIMIT = 200  # As on LINE's free plan.
 
 
 class Station(QObject):
     changed = Signal()  # The database may have changed.
     sender_changed = Signal()
+    moved = Signal(Workspace)  # This PC has moved the workspace, and opened it at its new address.
     quota_changed = Signal()
 
     def __init__(
@@ -46,6 +51,8 @@ class Station(QObject):
             on_state=lambda _state: work.post(self.sender_changed.emit),
         )
         self.outbox_sender.start()
+        self.daily_backup = DailyBackup(home, workspace)
+        self.daily_backup.start()
         workspace.desk.database.changes.subscribe(self._database_changed)
 
         self.quota: Quota | None = None  # None until LINE has said, and while it can't be asked.
@@ -55,6 +62,10 @@ class Station(QObject):
         self._looks.start()
         self._looking = False
         self.changed.connect(self._meter.note_change)
+
+        self._reminders = QTimer(self, interval=REMINDER_LOOK_MS)
+        self._reminders.timeout.connect(self._remind)
+        self._reminders.start()
 
     def ask_line(self, question: Callable[["LineClient"], T]) -> Job[T]:
         return self.work.start(lambda: ask_line(self.workspace.vault, self.line_origin, question))
@@ -75,11 +86,15 @@ class Station(QObject):
     def close(self) -> None:
         """Queued behind any write that is still under way, and ahead of the next workspace."""
         self._looks.stop()
+        self._reminders.stop()
         self.workspace.desk.database.changes.unsubscribe(self._database_changed)
         self.work.start(self._shut_down, in_order=True)
 
     def _database_changed(self) -> None:
         self.work.post(self.changed.emit)
+
+    def _remind(self) -> None:
+        self.work.start(partial(send_reminders, self.workspace.desk))
 
     def _look_at_quota(self) -> None:
         # Without a token, asking would only have the keyring prompt for its password again.
@@ -101,6 +116,7 @@ class Station(QObject):
             self.quota_changed.emit()
 
     def _shut_down(self) -> None:
+        self.daily_backup.stop()
         self.outbox_sender.stop()
         if self._rehearsal:
             self._rehearsal.close()

@@ -23,7 +23,8 @@ class Listing(QWidget, Generic[T]):
         self.watch: Watch[Sequence[T]] = Watch(session, self, self._show)
         self.bar = row((Label(about, "muted", wrap=True), 1), spacing=6, margins=(8, 12))
         self._conditions: dict[Button, Callable[[T], bool]] = {}
-        self.setLayout(column(self.bar, self.banner, (table, 1), spacing=0))
+        self.body = column(self.bar, self.banner, (table, 1), spacing=0)
+        self.setLayout(self.body)
         self.setFocusProxy(table)
         table.picked.connect(self._enable)
 

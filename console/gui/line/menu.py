@@ -1,4 +1,4 @@
-"""What the Desk menu offers anyone. Each dialog is imported when it is first wanted."""
+"""What the Desk menu offers anyone. What each entry needs is imported when it is first used."""
 
 from typing import TYPE_CHECKING
 
@@ -7,7 +7,6 @@ from PySide6.QtCore import QObject
 from console.gui.commands import Command
 from console.gui.theme import Tone
 from core.i18n import _
-from core.people import links
 
 if TYPE_CHECKING:
     from console.gui.shell.desk_view import DeskView
@@ -23,10 +22,13 @@ class LinkingMenu(QObject):
 
     def _link(self) -> None:
         from console.gui.line.link_code import LinkByCode
+        from core.people.links import Target
 
-        LinkByCode(self._view, self._session, links.Target.PERSON, self._session.actor.name).open()
+        LinkByCode(self._view, self._session, Target.PERSON, self._session.actor.name).open()
 
     def _unlink(self) -> None:
+        from core.people import links
+
         done = _("No LINE account is linked to you now.")
         self._session.write(links.unlink_person, self._session.actor.name).then(
             self, lambda _nothing: self._view.banner.say(done, Tone.GOOD), self._session.report

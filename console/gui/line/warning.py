@@ -4,7 +4,6 @@ from console.gui.kit.labels import Banner
 from console.gui.session import Session
 from console.gui.theme import Tone
 from console.gui.watch import Watch
-from core import webhook
 
 
 class ServerWarning(Banner):
@@ -12,6 +11,8 @@ class ServerWarning(Banner):
         super().__init__()
         if session.settings.demo:  # Its stand-in for the server runs only while it is played with.
             return
+        from core import webhook
+
         # The desk already reports a database that is out of reach.
         self._watch: Watch[str | None] = Watch(
             session, self, self._show, lambda _error: None, always=True

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QStackedWidget
 
 from console.gui.formats import joined, moment
@@ -18,12 +19,15 @@ from console.gui.watch import Watch
 from core import inbox, outbox
 from core.access import ReadTx
 from core.i18n import _
+from core.lottery.saving import NOTICE
 from core.outbox import Attempt, Outgoing, Settlement
 
 Seen = tuple[Outgoing, list[Attempt]]
 
 
 class MessageView(QStackedWidget):
+    order_wanted = Signal(str)
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -80,7 +84,7 @@ class MessageView(QStackedWidget):
         queued = _("Queued {time}").format(time=moment(message.created_at, self._session.now))
         number = _("Message {number}").format(number=message.id)
         self.header.about.setText(joined(message.status.label, queued, number))
-        about_order = message.purpose == "notice"
+        about_order = _about_order(message)
         self.jump_button.setText(_("Open the order") if about_order else _("Open the inquiry"))
         self.jump_button.setVisible(not about_order or self._session.overview.orders is not None)
         self.retry_button.setVisible(message.next_try_at is not None)
@@ -100,9 +104,10 @@ class MessageView(QStackedWidget):
             self.standing.say(text, wording.TONES[self.message.status])
 
     def _jump(self) -> None:
-        if self.message:
-            place = "departures" if self.message.purpose == "notice" else inbox.View.OPEN
-            self._session.visited.emit(place, self.message.subject)
+        if self.message and _about_order(self.message):
+            self.order_wanted.emit(self.message.subject)
+        elif self.message:
+            self._session.visited.emit(inbox.View.OPEN, self.message.subject)
 
     def _retry(self) -> None:
         if self.message:
@@ -122,6 +127,10 @@ class MessageView(QStackedWidget):
                 role="danger" if how is Settlement.DROP else "primary",
             )
             dialog.open()
+
+
+def _about_order(message: Outgoing) -> bool:
+    return message.purpose == NOTICE
 
 
 def _with_attempts(tx: ReadTx, message_id: int) -> Seen:

@@ -1,10 +1,11 @@
 """The messages on their way to LINE, with the open one beside them."""
 
-from PySide6.QtWidgets import QTabBar
+from PySide6.QtWidgets import QStackedLayout, QTabBar
 
 from console.gui.kit.layout import column, panel, row
 from console.gui.kit.screen import Screen
 from console.gui.kit.tiles import Tiles
+from console.gui.lottery.order_view import OrderView
 from console.gui.outbox import wording
 from console.gui.outbox.message_view import MessageView
 from console.gui.session import Session
@@ -23,7 +24,7 @@ _TABS: list[tuple[str, tuple[outbox.Status, ...], str]] = [
         N_("Nothing needs you. A message that LINE refuses will appear here."),
     ),
     (N_("To send {waiting:,}"), outbox.WAITING, N_("Nothing is waiting to be sent.")),
-    (N_("All messages"), (), N_("Replies and notices will be listed here once there are some.")),
+    (N_("All"), (), N_("Replies and notices will be listed here once there are some.")),
 ]
 
 
@@ -44,19 +45,34 @@ class OutboxScreen(Screen):
         top = panel(column(self.tabs, margins=(12, 12, 4, 0)), "header")
         left = panel(column(top, (self.messages, 1), spacing=0, margins=(0, 0, 1, 0)), "column")
         left.setFixedWidth(min(px(372), 420))
-        self.setLayout(row(left, (self.message_view, 1), spacing=0))
+        self.order_view = OrderView(session)
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(panel(row(left, (self.message_view, 1), spacing=0)))
+        self._pages.addWidget(self.order_view)
         self.setFocusProxy(self.messages)
 
         self.tabs.currentChanged.connect(self._begin_list)
         self.messages.picked.connect(self._open_picked)
         self.messages.reached_end.connect(self._list_more)
+        self.message_view.order_wanted.connect(self._open_order)
+        self.order_view.left.connect(self._back)
         session.overview_changed.connect(self._show_counts)
         self._show_counts()
 
     def enter(self, place: str, target: object = None) -> None:
         backlog = self.session.overview.messages
         self.tabs.setCurrentIndex(0 if backlog.need_a_person else 1 if backlog.waiting else 2)
+        self._pages.setCurrentIndex(0)
         self._begin_list()
+
+    def _open_order(self, number: str) -> None:
+        self.order_view.open(number)
+        self._pages.setCurrentWidget(self.order_view)
+        self.order_view.setFocus()
+
+    def _back(self) -> None:
+        self._pages.setCurrentIndex(0)
+        self.setFocus()
 
     def _show_counts(self) -> None:
         backlog = self.session.overview.messages

@@ -6,6 +6,8 @@ from console.gui.formats import joined
 from console.gui.kit.cells import Cell, pill
 from console.gui.kit.forms import Dialog
 from console.gui.kit.inputs import Ticks
+from console.gui.kit.labels import Label
+from console.gui.kit.layout import row
 from console.gui.kit.listing import Listing
 from console.gui.kit.table import Column, Table
 from console.gui.line.link_code import LinkByCode
@@ -31,7 +33,9 @@ class People(Listing[Person]):
             Column(_("Status"), _status, 150),
         ]
         about = _("A disabled person's open inquiries return to the queue.")
-        super().__init__(session, about, Table(_("People"), columns, lambda person: person.id))
+        super().__init__(session, "", Table(_("People"), columns, lambda person: person.id))
+        # Beside so many buttons, it would make the window wider than a small screen.
+        self.body.addLayout(row(Label(about, "muted", wrap=True), margins=(8, 12)))
         self.edit_button = self.add_row_button(_("Edit…"), self._edit)
         self.password_button = self.add_row_button(
             _("Set password…"), lambda person: SetPassword(self, session, person.name).open()

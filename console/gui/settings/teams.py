@@ -1,9 +1,13 @@
 """The teams that inquiries go to."""
 
+from datetime import timedelta
+
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from console.gui.formats import duration
 from console.gui.kit.cells import Cell, pill
 from console.gui.kit.forms import Dialog
+from console.gui.kit.inputs import Choice
 from console.gui.kit.listing import Listing
 from console.gui.kit.table import Column, Table
 from console.gui.line.link_code import LinkByCode
@@ -21,6 +25,7 @@ class Teams(Listing[Team]):
         columns: list[Column[Team]] = [
             Column(_("Name"), lambda team: team.name, 260),
             Column(_("LINE group"), _group),
+            Column(_("Reminder"), lambda team: _reminder(team.remind_after), 200),
         ]
         table = Table(_("Teams"), columns, lambda team: team.id, empty=_("Add a team to begin."))
         super().__init__(
@@ -36,7 +41,13 @@ class Teams(Listing[Team]):
         self.unlink_button = self.add_row_button(
             _("Unlink"),
             lambda team: self.attend(
-                session.write(people.update_team, team.name, name=team.name, notify=None)
+                session.write(
+                    people.update_team,
+                    team.name,
+                    name=team.name,
+                    notify=None,
+                    remind_after=team.remind_after,
+                )
             ),
             lambda team: bool(team.notify),
         )
@@ -50,6 +61,12 @@ def _group(team: Team) -> Cell:
     return pill(_("Linked"), Tone.GOOD) if team.notify else pill(_("None: nobody is told on LINE"))
 
 
+def _reminder(minutes: int | None) -> str:
+    if not minutes:
+        return _("Never")
+    return _("After {time}").format(time=duration(timedelta(minutes=minutes)))
+
+
 class TeamForm(Dialog):
     def __init__(self, parent: QWidget, session: Session, team: Team | None) -> None:
         super().__init__(parent, _("Edit a team") if team else _("Add a team"))
@@ -61,12 +78,20 @@ class TeamForm(Dialog):
             QLineEdit((team and team.notify) or ""),
             _("No need to type it: “Link a group” fills it in."),
         )
+        now = team.remind_after if team else None
+        waits = {minutes: _reminder(minutes) for minutes in (None, 10, 15, 30, 60, 120, 240, now)}
+        self.remind_after = self.form.add(
+            "remind_after",
+            _("Remind the group of an unclaimed inquiry"),
+            Choice(waits, now),
+            _("Once. It uses one of the month's LINE messages for each member."),
+        )
         self.confirm_with(_("Save"), self._start)
 
     def _start(self) -> Job[Team]:
-        name, notify = self.name.text(), self.notify.text()
+        name, notify, wait = self.name.text(), self.notify.text(), self.remind_after.value
         if self._team:
             return self._session.write(
-                people.update_team, self._team.name, name=name, notify=notify
+                people.update_team, self._team.name, name=name, notify=notify, remind_after=wait
             )
-        return self._session.write(people.add_team, name, notify=notify)
+        return self._session.write(people.add_team, name, notify=notify, remind_after=wait)

@@ -18,8 +18,8 @@ class StatusBar(QFrame):
         super().__init__()
         self.setProperty("role", "status")
         self._session = session
-        self.connection, self.outbox = Label(role="small"), Label(role="small")
-        self.quota, self.line = Label(role="small"), OneLine(role="small")
+        self.connection, self.outbox = Label(role="small"), OneLine(role="small")
+        self.quota, self.line = OneLine(role="small"), OneLine(role="small")
         help_hint = Label(f"{Command.HELP.keys} {Command.HELP.label}", "small")
         parts = self.connection, self.outbox, self.quota, (self.line, 1), help_hint
         self.setLayout(row(*parts, spacing=20, margins=(14, 5)))

@@ -13,12 +13,13 @@ from core.access import Desk, WriteTx
 from core.db.tables.inbox import cards
 from core.errors import DeskError
 from core.inbox.choices import colleagues
-from core.webhook.categories import list_categories
 from core.workspace.demo.script import line_id, script
 
 
 def send_inquiry(tx: WriteTx) -> inbox.Card:
     """A new visitor asks the script's next question."""
+    from core.webhook.categories import list_categories  # Kept out of the start-up.
+
     play = script()
     number = tx.db.execute(select(func.count()).select_from(cards)).scalar_one()
     question = play["questions"][(number - len(play["cards"])) % len(play["questions"])]

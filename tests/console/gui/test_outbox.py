@@ -2,11 +2,12 @@ import pytest
 
 from console.gui import station
 from console.gui.kit.forms import Dialog
-from core import inbox
+from core import inbox, lottery
 from core.line.practice import Fault
 from core.outbox import Settlement, Status
 from core.workspace import settings
 from tests.support.databases import only_on
+from tests.support.office import VISITOR
 
 pytestmark = only_on("sqlite")
 
@@ -55,6 +56,23 @@ def test_a_message_that_waits_says_why_and_can_be_retried_now(office, post, at_d
     assert len(view.attempts.items) == 2
     cora.click(view.jump_button)
     assert cora.desk.current_screen.card_view.request_id == "R-1"
+
+
+def test_a_notice_opens_its_order_for_those_who_may_see_orders(office, draw, at_desk):
+    order = office.line_control.read(lottery.get_order, "A-2")
+    contact = lottery.Contact("Bo", "0900000000", VISITOR)
+    office.line_control.write(lottery.amend, "A-2", version=order.version, contact=contact)
+    office.line_control.write(lottery.resolve, [lottery.Mark("A-2", "won")])
+    cora, ada = at_desk("coordinator"), at_desk("admin")
+
+    hers = cora.visit("outbox").message_view
+    cora.until(lambda: hers.message)
+    assert not hers.jump_button.isVisible()
+    screen = ada.visit("outbox")
+    ada.click(screen.message_view.jump_button)
+    ada.until(lambda: screen.order_view.order and screen.order_view.order.order_number == "A-2")
+    ada.press("Esc")
+    assert screen.messages.hasFocus()
 
 
 def test_a_message_held_by_a_pause_says_so(office, post, at_desk):

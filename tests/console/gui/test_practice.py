@@ -134,5 +134,6 @@ def test_the_practice_menu(monkeypatch, request):
 
     me.choose(Command.PRACTICE_RIVAL)
     view = me.desk.current_screen.card_view
+    me.until(lambda: view.card)
     me.click(view.buttons[Command.CLAIM])
     me.until(lambda: "Demo Volunteer B claimed" in view.timeline.toPlainText())
