@@ -14,6 +14,7 @@ E = TypeVar("E", bound=StrEnum)
 NAME_LIMIT = 100
 LARGEST_NUMBER = 1_000_000_000
 EASY_TO_SAY = "23456789ACDEFGHJKMNPQRSTUVWXYZ"  # No two look alike.
+ERASED = "[○○○]"  # Stands where a name was, whatever the language.
 
 # Control characters other than tab and line breaks, and halves of a surrogate pair:
 # PostgreSQL can't store some, and a terminal would obey others.

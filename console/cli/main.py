@@ -32,6 +32,7 @@ MODULES = {
     "orders": ("orders",),
     "control": ("control",),
     "outbox": ("outbox",),
+    "records": ("report", "audit", "export", "erase"),
     "drill": ("drill",),
     "backup": ("backup", "restore", "db"),
     "doctor": ("doctor",),

@@ -14,6 +14,7 @@ class Group(Enum):
     DESK = N_("Desk")
     INBOX = N_("Inbox")
     LOTTERY = N_("Line control")
+    HANDBOOK = N_("Handbook")
     VIEW = N_("View")
     PRACTICE = N_("Practice")
     HELP = N_("Help")
@@ -37,6 +38,7 @@ class Command(Enum):
     CLAIM_NEXT = Group.INBOX, N_("Claim next"), "F2"
     WRITE_REPLY = Group.INBOX, N_("Write a reply"), "Alt+R"
     WRITE_NOTE = Group.INBOX, N_("Write a note"), "Alt+N"
+    CANNED_REPLY = Group.INBOX, N_("Canned reply…"), "Ctrl+R"
     SEND = Group.INBOX, N_("Send"), "Ctrl+Return"
     FOLLOW_UP = Group.INBOX, N_("Follow up…"), "Ctrl+T"
     HAND_OVER = Group.INBOX, N_("Hand over…"), "Ctrl+H"
@@ -62,6 +64,9 @@ class Command(Enum):
     CLOSE_DEPARTURE = Group.LOTTERY, N_("Close to bookings"), ""
     REOPEN_DEPARTURE = Group.LOTTERY, N_("Reopen the departure"), ""
     CANCEL_DEPARTURE = Group.LOTTERY, N_("Cancel the whole departure…"), ""
+
+    NEW_PAGE = Group.HANDBOOK, N_("New page"), "Ctrl+N"
+    SAVE_PAGE = Group.HANDBOOK, N_("Save"), "Ctrl+S"
 
     SEARCH = Group.VIEW, N_("Search"), "Ctrl+F"
     NEXT_PLACE = Group.VIEW, N_("Next page in the sidebar"), "Ctrl+PgDown"

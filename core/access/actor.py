@@ -11,6 +11,9 @@ class Permission(Enum):
     WORK_CARDS = auto()  # See, claim, answer, note and resolve them.
     ALL_TEAMS = auto()  # Do either in any team, not only one's own.
     COORDINATE = auto()  # Reassign, reopen, settle the outbox, pause, check.
+    HANDBOOK = auto()  # Read its public pages, and write drafts.
+    PUBLISH = auto()  # Write its public pages; read and write its private ones.
+    OVERSEE = auto()  # Approve exports; read reports and the audit log.
     LOTTERY = auto()
     ADMINISTER = auto()
 
@@ -34,12 +37,15 @@ class Role(StrEnum):
 
 
 _GRANTS = {
-    Role.VOLUNTEER: {Permission.REGISTER, Permission.WORK_CARDS},
+    Role.VOLUNTEER: {Permission.REGISTER, Permission.WORK_CARDS, Permission.HANDBOOK},
     Role.COORDINATOR: {
         Permission.REGISTER,
         Permission.WORK_CARDS,
         Permission.ALL_TEAMS,
         Permission.COORDINATE,
+        Permission.HANDBOOK,
+        Permission.PUBLISH,
+        Permission.OVERSEE,
     },
     Role.LINE_CONTROL: {Permission.LOTTERY},
     Role.INTAKE: {Permission.REGISTER, Permission.ALL_TEAMS},

@@ -3,8 +3,9 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import DateTime, Dialect, TypeDecorator
+from sqlalchemy import DateTime, Dialect, Integer, TypeDecorator
 from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 
 
@@ -34,3 +35,20 @@ def _postgres_now(*_: Any, **__: Any) -> str:
 @compiles(Now, "sqlite")
 def _sqlite_now(*_: Any, **__: Any) -> str:
     return "strftime('%Y-%m-%d %H:%M:%f000', 'now')"
+
+
+class Seconds(FunctionElement[int]):
+    """An instant as whole seconds since 1970, which is far quicker to fetch than a datetime."""
+
+    type = Integer()
+    inherit_cache = True
+
+
+@compiles(Seconds, "postgresql")
+def _postgres_seconds(element: Seconds, compiler: SQLCompiler, **options: Any) -> str:
+    return f"floor(date_part('epoch', {compiler.process(element.clauses, **options)}))::bigint"
+
+
+@compiles(Seconds, "sqlite")
+def _sqlite_seconds(element: Seconds, compiler: SQLCompiler, **options: Any) -> str:
+    return f"CAST(strftime('%s', {compiler.process(element.clauses, **options)}) AS INTEGER)"

@@ -12,7 +12,8 @@ from sqlalchemy.exc import DBAPIError
 
 from core.db.changes import Changes
 from core.db.location import Location
-from core.errors import DeskError
+from core.errors import DeskError, Unavailable
+from core.i18n import _
 
 LOCK_TIMEOUT_SECONDS = 15
 
@@ -38,6 +39,7 @@ class Database(ABC):
         self.location = location
         self.engine = engine
         self.changes = Changes(self._watch)
+        self.hung_up = False
 
     @contextmanager
     def transaction(self, mode: Mode, *, keep: bool = True) -> Iterator[Connection]:
@@ -66,12 +68,21 @@ class Database(ABC):
                 raise explained from error
             raise
 
+    def hang_up(self) -> None:
+        """Make whatever waits for a server fail now, and whatever would dial it until `pick_up`."""
+        self.hung_up = True
+
+    def pick_up(self) -> None:
+        self.hung_up = False
+
     def close(self) -> None:
         self.changes.close()
         self.engine.dispose()
 
     def _begin(self, mode: Mode, *, retry: bool = True) -> Connection:
         """The drivers run in autocommit, so each transaction begins exactly as written here."""
+        if self.hung_up:
+            raise offline()
         connection = self.engine.connect()
         try:
             self._prepare(connection, mode)
@@ -87,6 +98,10 @@ class Database(ABC):
         """Set whatever can't be set inside the transaction."""
 
     @abstractmethod
+    def compact(self) -> None:
+        """Drop the traces that the engine itself keeps of rows that were changed or deleted."""
+
+    @abstractmethod
     def look(self) -> tuple[set[str], str | None]:
         """The tables here and the schema's revision, found without changing a byte."""
 
@@ -97,6 +112,10 @@ class Database(ABC):
     @abstractmethod
     def _watch(self, changed: Callable[[], None], stop: Event) -> None:
         """Call `changed` whenever another process commits, until `stop` or a lost connection."""
+
+
+def offline() -> Unavailable:
+    return Unavailable(_("This PC is offline. Try again once it is back in contact."))
 
 
 def connect(location: Location) -> Database:

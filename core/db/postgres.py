@@ -1,17 +1,20 @@
 """PostgreSQL: the database that an office shares."""
 
+import socket
 import time
 from collections.abc import Callable
-from threading import Event
-from typing import cast
+from contextlib import suppress
+from threading import Event, Lock
+from typing import Any, cast
+from weakref import WeakSet
 
 import psycopg
 from psycopg import errors
-from sqlalchemy import create_engine, func, inspect, select
+from sqlalchemy import create_engine, event, func, inspect, select
 from sqlalchemy.exc import DBAPIError
 
 from core.db.changes import SLOW_POLL_SECONDS
-from core.db.database import LOCK_TIMEOUT_SECONDS, Database, Mode
+from core.db.database import LOCK_TIMEOUT_SECONDS, Database, Mode, offline
 from core.db.dialling import in_plain_words, tls_options
 from core.db.location import Location
 from core.db.tables.workspace import schema_version
@@ -70,6 +73,32 @@ class PostgresDatabase(Database):
             use_native_hstore=False,
         )
         super().__init__(location, engine)
+        self._dialled: WeakSet[psycopg.Connection] = WeakSet()
+        self._dialled_lock = Lock()
+        event.listen(engine, "connect", self._keep_track, insert=True)
+
+    def hang_up(self) -> None:
+        """Shutting a socket down is the one thing that wakes a thread which waits on it."""
+        with self._dialled_lock:
+            super().hang_up()
+            for driver in self._dialled:
+                with suppress(psycopg.Error, OSError):  # It is closed already.
+                    borrowed = socket.socket(fileno=driver.fileno())
+                    try:
+                        borrowed.shutdown(socket.SHUT_RDWR)
+                    finally:
+                        borrowed.detach()
+
+    def _keep_track(self, driver: psycopg.Connection, _record: Any) -> None:
+        with self._dialled_lock:
+            if self.hung_up:
+                driver.close()
+                raise offline()
+            self._dialled.add(driver)
+
+    def compact(self) -> None:
+        with self.translating_errors(), self.engine.connect() as connection:
+            connection.exec_driver_sql("VACUUM (ANALYZE)")  # The statistics hold sample values.
 
     def look(self) -> tuple[set[str], str | None]:
         with self.transaction(Mode.READ) as connection:
@@ -89,6 +118,8 @@ class PostgresDatabase(Database):
 
     def _explain(self, error: DBAPIError) -> DeskError | None:
         cause = error.orig
+        if self.hung_up and error.connection_invalidated:
+            return offline()
         if isinstance(cause, errors.LockNotAvailable | errors.DeadlockDetected):
             message = _("The database is busy with other work. Nothing was saved; try again.")
         elif isinstance(cause, errors.DiskFull):
@@ -106,6 +137,9 @@ class PostgresDatabase(Database):
         return Unavailable(message.format(address=self.location, detail=detail), field=field)
 
     def _watch(self, changed: Callable[[], None], stop: Event) -> None:
+        if self.hung_up:
+            stop.wait(STOP_CHECK_SECONDS)
+            return
         with self.engine.connect() as connection:
             driver = cast(psycopg.Connection, connection.connection.driver_connection)
             try:

@@ -89,6 +89,13 @@ class SqliteDatabase(Database):
             if copy.scalar(text("PRAGMA quick_check(1)")) != "ok":
                 raise Unavailable(_damaged().format(file=self._file))
 
+    def compact(self) -> None:
+        """`secure_delete` misses the copies that are left when a page is split or rebuilt."""
+        with self._writing, self.translating_errors(), self.engine.connect() as connection:
+            connection.exec_driver_sql("VACUUM")
+            if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one().busy:
+                raise Unavailable(_busy())
+
     def look(self) -> tuple[set[str], str | None]:
         if not self._file.exists():
             return set(), None

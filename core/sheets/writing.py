@@ -18,6 +18,7 @@ Cell = str | int | date | None
 
 _NARROWEST, _WIDEST = 10, 50
 _MEASURED_ROWS = 200
+_EXCEL_ROWS = 1_048_576  # XlsxWriter drops any more without a word.
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,8 @@ def _guarded(cell: Cell) -> Cell:
 def _xlsx(report: Report) -> bytes:
     from xlsxwriter import Workbook
 
+    if len(report.rows) >= _EXCEL_ROWS:
+        raise BadInput(_("That is more rows than an Excel file holds. Save it as .csv."))
     content = io.BytesIO()
     with Workbook(content, {"in_memory": True}) as book:  # No ID number in a temporary file.
         sheet = book.add_worksheet()

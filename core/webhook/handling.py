@@ -21,19 +21,17 @@ REMEMBERED_FOR = timedelta(days=30)
 LONGEST_WAIT = timedelta(hours=1)
 
 _PAGE = 200
-_FINISH = line_events.update().values(
+FINISH = line_events.update().values(
     dict.fromkeys(("due_at", "at", "sender", "message_id", "body"))
 )
-_FINISH_ONE = _FINISH.where(line_events.c.id == bindparam("row_id"))
-_UNHANDLED = select(line_events).where(
-    line_events.c.id == bindparam("row_id"), line_events.c.due_at <= bindparam("now")
-)
-_DUE = (
-    select(line_events.c.id)
+_FINISH_ONE = FINISH.where(line_events.c.id == bindparam("row_id"))
+_READY = (
+    select(line_events)
     .where(line_events.c.due_at <= bindparam("now"))
     .order_by(line_events.c.at, line_events.c.id)
-    .limit(_PAGE)
 )
+_DUE = _READY.with_only_columns(line_events.c.id).limit(_PAGE)
+_UNHANDLED = _READY.where(line_events.c.id.in_(bindparam("row_ids", expanding=True)))
 
 
 @dataclass(frozen=True)
@@ -75,25 +73,23 @@ def due(tx: ReadTx) -> Sequence[int]:
     return tx.db.scalars(_DUE, {"now": tx.now}).all()
 
 
-def handle(tx: WriteTx, row_id: int) -> Reply | None:
-    """Gives what to answer once this has committed. Does nothing if another process got there."""
-    own_bot = take_turn(tx)
-    row = tx.db.execute(_UNHANDLED, {"row_id": row_id, "now": tx.now}).first()
-    if not row:
-        return None
-    event = Event(**json.loads(row.body))
-    with speaking(tx.settings.language):
-        messages = _dispatch(tx, event, row.at, own_bot=own_bot)
-    tx.db.execute(_FINISH_ONE, {"row_id": row_id})
-    if messages and event.reply_token and not tx.settings.paused:
-        return Reply(event.reply_token, messages)
-    return None
+def handle(tx: WriteTx, row_ids: Sequence[int]) -> list[Reply]:
+    """Gives what to answer once this has committed. Skips what another process got to first."""
+    own_bot, replies = take_turn(tx), []
+    for row in tx.db.execute(_UNHANDLED, {"row_ids": row_ids, "now": tx.now}).all():
+        event = Event(**json.loads(row.body))
+        with speaking(tx.settings.language):
+            messages = _dispatch(tx, event, row.at, own_bot=own_bot)
+        if messages and event.reply_token and not tx.settings.paused:
+            replies.append(Reply(event.reply_token, messages))
+        tx.db.execute(_FINISH_ONE, {"row_id": row.id})
+    return replies
 
 
 def postpone(tx: WriteTx, row_id: int) -> None:
     """Set aside an event that failed, so that the rest go on."""
     take_turn(tx)
-    if row := tx.db.execute(_UNHANDLED, {"row_id": row_id, "now": tx.now}).first():
+    if row := tx.db.execute(_UNHANDLED, {"row_ids": [row_id], "now": tx.now}).first():
         later = {"failures": row.failures + 1, "due_at": tx.now + back_off(row.failures)}
         tx.db.execute(line_events.update().where(line_events.c.id == row_id), later)
 
@@ -123,7 +119,7 @@ def _dispatch(tx: WriteTx, event: Event, at: datetime, *, own_bot: bool) -> list
         case "unsend" if event.message_id:
             visitors.unsend(tx, event)
             # The message itself may still be here, if handling it has been failing.
-            same = _FINISH.filter_by(sender=event.user, message_id=event.message_id)
+            same = FINISH.filter_by(sender=event.user, message_id=event.message_id)
             tx.db.execute(same.where(line_events.c.due_at.is_not(None)))
         case "follow" | "unfollow":
             visitors.block(tx, event, at)

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from core import inbox, lottery, outbox
 from core.access import Actor, Permission, ReadTx, Settings
+from core.records.exports import count_to_approve
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,7 @@ class Overview:
     cards: inbox.Counts | None  # None for someone who doesn't work on cards.
     orders: lottery.WorkCounts | None
     messages: outbox.Backlog
+    exports_to_approve: int
     now: datetime = field(compare=False)
 
 
@@ -25,5 +27,6 @@ def overview(tx: ReadTx) -> Overview:
         cards=inbox.count_cards(tx) if tx.actor.may(Permission.WORK_CARDS) else None,
         orders=lottery.count_work(tx) if runs_trips else None,
         messages=outbox.count_messages(tx),
+        exports_to_approve=count_to_approve(tx),
         now=tx.now,
     )

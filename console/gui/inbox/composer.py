@@ -45,7 +45,8 @@ class Composer(QFrame):
         self.tabs.currentChanged.connect(self._load)
         self.tabs.tabBarClicked.connect(lambda: self.editor.setFocus())
         self.editor.textChanged.connect(self._keep)
-        foot = row((self.hint, 1), self.send_button)
+        self.canned_button = CommandButton(Command.CANNED_REPLY.bind(self, self._pick_canned))
+        foot = row((self.hint, 1), self.canned_button, self.send_button)
         self.setLayout(
             column(row(self.tabs, STRETCH), self.editor, foot, spacing=6, margins=(20, 6, 20, 12))
         )
@@ -84,6 +85,17 @@ class Composer(QFrame):
         job.then(self, partial(self._saved, self._key), partial(self._not_saved, self._key))
         self.editor.setFocus()
         self._update()
+
+    def _pick_canned(self) -> None:
+        from console.gui.handbook.picker import ReplyPicker
+
+        if not (self.editor.composing or self.editor.isReadOnly()):
+            ReplyPicker(self, self._session, partial(self._insert, self._key)).open()
+
+    def _insert(self, key: str, text: str) -> None:
+        if key == self._key:
+            self.editor.insertPlainText(text)
+            self.editor.setFocus()
 
     def _saved(self, key: str, _entry: inbox.Entry) -> None:
         self._saving.discard(key)

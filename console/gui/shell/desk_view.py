@@ -13,6 +13,7 @@ from console.gui.kit.screen import Screen
 from console.gui.line.menu import LinkingMenu
 from console.gui.line.warning import ServerWarning
 from console.gui.session import Session
+from console.gui.settings.backups import BackupWarning
 from console.gui.settings.password import ChangePassword
 from console.gui.shell.alerts import Alerts
 from console.gui.shell.leaving import sign_out
@@ -42,7 +43,9 @@ class DeskView(QWidget):
         self._bind_commands()
         self.standing.line.addWidget(CommandButton(self._resume))
         self.server_warning = ServerWarning(session)
-        right = column(self.standing, self.server_warning, self.banner, (self._stack, 1), spacing=0)
+        self.backup_warning = BackupWarning(session)
+        banners = self.standing, self.server_warning, self.backup_warning, self.banner
+        right = column(*banners, (self._stack, 1), spacing=0)
         self.setLayout(
             column((row(self.sidebar, (right, 1), spacing=0), 1), self.status_bar, spacing=0)
         )
@@ -68,6 +71,7 @@ class DeskView(QWidget):
         seen = self.session.overview
         wanted = {
             Group.INBOX: seen.cards,
+            Group.HANDBOOK: seen.actor.may(Permission.HANDBOOK),
             Group.LOTTERY: seen.orders,
             Group.PRACTICE: seen.settings.demo,
         }
@@ -138,7 +142,7 @@ class DeskView(QWidget):
             return
         if error.code == "unauthenticated":
             self._console.sign_out(str(error))
-        elif error.code in ("database_unavailable", "unsupported_database"):
+        elif error.code in ("database_unavailable", "unsupported_database", "moved"):
             self.standing.show_error(error)
             self.status_bar.show_connected(False)
             self._watch.forget()  # So that the next answer clears this, even if nothing changed.

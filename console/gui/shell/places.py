@@ -57,6 +57,12 @@ def _office(seen: Overview) -> list[Place]:
     if seen.actor.may(Permission.COORDINATE):
         stuck = seen.messages.need_a_person
         offered.append(Place("outbox", _("Outbox"), _outbox_screen, stuck, urgent=True))
+    if seen.actor.may(Permission.HANDBOOK):
+        offered.append(Place("handbook", _("Handbook"), _handbook_screen))
+    if seen.actor.may(Permission.OVERSEE):
+        offered.append(Place("reports", _("Reports"), _reports_screen))
+    if seen.cards:
+        offered.append(Place("records", _("Records"), _records_screen, seen.exports_to_approve))
     return [*offered, Place("settings", _("Settings"), _settings_screen)]
 
 
@@ -82,6 +88,24 @@ def _worklist_screen() -> type[Screen]:
     from console.gui.lottery.worklists import WorklistScreen
 
     return WorklistScreen
+
+
+def _handbook_screen() -> type[Screen]:
+    from console.gui.handbook.screen import HandbookScreen
+
+    return HandbookScreen
+
+
+def _reports_screen() -> type[Screen]:
+    from console.gui.reports.screen import ReportsScreen
+
+    return ReportsScreen
+
+
+def _records_screen() -> type[Screen]:
+    from console.gui.records.screen import RecordsScreen
+
+    return RecordsScreen
 
 
 def _settings_screen() -> type[Screen]:

@@ -1,4 +1,4 @@
-"""What imports remember. Neither table holds anything of a visitor or a traveller."""
+"""What imports remember. No table here holds anything of a visitor or a traveller."""
 
 from sqlalchemy import Column, LargeBinary, Table, Text
 
@@ -16,4 +16,12 @@ form_responses = Table(
     metadata,
     Column("order_number", Text, primary_key=True),  # Made for a row that came without one.
     Column("minute_mark", Text, nullable=False),
+)
+
+# An edited response has a new number. After an erasure, nothing else ties it to its order.
+form_edits = Table(
+    "form_edits",
+    metadata,
+    Column("number", Text, primary_key=True),
+    Column("order_number", Text, nullable=False),
 )

@@ -18,7 +18,7 @@ from core.lottery.sheets import responses
 from core.lottery.sheets.calendar import Calendar
 from core.lottery.sheets.order_rows import OrderSheet
 from core.sheets import Faults
-from core.text import fold
+from core.text import ERASED, fold
 
 
 @dataclass(frozen=True)
@@ -117,6 +117,8 @@ def _book(
 
 def _differences(tx: WriteTx, row: Booking, order: Order, people: Sequence[Sealed]) -> list[str]:
     in_row, stored = row.contact, order.contact
+    if ERASED in (stored.name, *(each.name for each in people)):
+        return []  # Asking staff to amend it to match would bring the person back.
     pairs: dict[str, tuple[object, object]] = {
         _("Departure"): (fold(row.departure), fold(order.departure)),
         _("Travellers"): (

@@ -15,7 +15,7 @@ from sqlalchemy import select
 from core.access import WriteTx
 from core.db.inserts import insert_unless_there
 from core.db.tables.lottery import departures, orders, travellers
-from core.db.tables.sheets import form_responses
+from core.db.tables.sheets import form_edits, form_responses
 from core.i18n import _
 from core.lottery import id_numbers, rows
 from core.lottery.board import Board
@@ -71,6 +71,10 @@ def numbered(tx: WriteTx, responses: Sequence[Response], faults: Faults) -> dict
     traits = [_traits(tx, response) for response in responses]
     numbers = [_number(tx, each) for each in traits]
     earlier, withdrawn = _earlier(tx, traits)
+    edits = {
+        row.number: row.order_number
+        for row in rows.among(tx, select(form_edits), form_edits.c.number, numbers)
+    }
     present = set(numbers)
     gone = {
         likeness: number
@@ -82,8 +86,11 @@ def numbered(tx: WriteTx, responses: Sequence[Response], faults: Faults) -> dict
     first_rows: dict[object, int] = {}
     for response, own, number in zip(responses, traits, numbers, strict=True):
         if number not in earlier and (outing := outings.get(own.departure)):
-            alike = (gone[each] for each in own.likenesses(outing.trip_id) if each in gone)
-            number = next((each for each in alike if each not in present), number)
+            alike = (edits.get(number), *map(gone.get, own.likenesses(outing.trip_id)))
+            if original := next((each for each in alike if each and each not in present), None):
+                edit = {"number": number, "order_number": original}
+                tx.db.execute(insert_unless_there(tx.db, form_edits), edit)
+                number = original
             present.add(number)
         booking = replace(response.booking, number=number)
         first = (

@@ -5,7 +5,7 @@ from datetime import timedelta
 from itertools import count
 from typing import Any
 
-from core import inbox, lottery, people
+from core import handbook, inbox, lottery, people
 from core.access import Actor, Role, WriteTx
 from core.i18n import language
 from core.inbox.conversation import add_visitor_message
@@ -35,6 +35,8 @@ def seed(tx: WriteTx) -> None:
     )
     tx = WriteTx.start(tx.db, tx.keys, tx.actor.id)
     colleague = _seed_people(tx, play)
+    for page in play["pages"]:
+        handbook.save(_earlier(tx, timedelta(days=3)), page["path"], page["text"], version=None)
     _seed_lottery(_earlier(tx, timedelta(days=3)), play)
     for number, card in enumerate(play["cards"], 1):
         _seed_card(_earlier(tx, timedelta(minutes=card["minutes_ago"])), play, colleague, number)

@@ -13,6 +13,12 @@ def upgrade() -> None:
     if op.get_bind().dialect.name == "sqlite":
         op.execute(f"PRAGMA application_id = {int.from_bytes(b'Duty')}")
     op.create_table(
+        "form_edits",
+        sa.Column("number", sa.Text(), nullable=False),
+        sa.Column("order_number", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("number", name=op.f("pk_form_edits")),
+    )
+    op.create_table(
         "form_responses",
         sa.Column("order_number", sa.Text(), nullable=False),
         sa.Column("minute_mark", sa.Text(), nullable=False),
@@ -124,6 +130,7 @@ def upgrade() -> None:
         sa.Column("password_hash", sa.Text(), nullable=True),
         sa.Column("failed_sign_ins", sa.Integer(), server_default="0", nullable=False),
         sa.Column("next_sign_in_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("offline_secret", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_people")),
         sa.UniqueConstraint("line_user", name=op.f("uq_people_line_user")),
         sa.UniqueConstraint("name_key", name=op.f("uq_people_name_key")),
@@ -256,14 +263,17 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_cards")),
         sa.UniqueConstraint("request_id", name=op.f("uq_cards_request_id")),
     )
-    op.create_index(op.f("ix_cards_owner"), "cards", ["owner"], unique=False)
-    op.create_index(op.f("ix_cards_stage_id"), "cards", ["stage", "id"], unique=False)
     op.create_index(
-        op.f("ix_cards_stage_team_id_holder_id"),
+        "ix_cards_open",
         "cards",
-        ["stage", "team_id", "holder_id"],
+        ["id"],
         unique=False,
+        sqlite_where=sa.text("outcome IS NULL"),
+        postgresql_where=sa.text("outcome IS NULL"),
     )
+    op.create_index(op.f("ix_cards_owner"), "cards", ["owner"], unique=False)
+    op.create_index(op.f("ix_cards_stage_holder_id"), "cards", ["stage", "holder_id"], unique=False)
+    op.create_index(op.f("ix_cards_stage_id"), "cards", ["stage", "id"], unique=False)
     op.create_index(
         op.f("ix_cards_stage_updated_at"), "cards", ["stage", "updated_at"], unique=False
     )

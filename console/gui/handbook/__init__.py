@@ -1,0 +1,1 @@
+"""The handbook: reading, editing and publishing pages, and picking a canned reply."""

@@ -1,0 +1,1 @@
+"""Exports, the audit log and erasure."""

@@ -1,0 +1,1 @@
+"""Reports: charts, with their numbers beside them."""

@@ -1,0 +1,18 @@
+"""The handbook: a row for each version of each page."""
+
+from sqlalchemy import CheckConstraint, Column, ForeignKey, Integer, Table, Text
+
+from core.db.clock import Instant
+from core.db.tables import metadata
+from core.db.tables.workspace import people
+
+pages = Table(
+    "pages",
+    metadata,
+    Column("path", Text, primary_key=True),
+    Column("version", Integer, primary_key=True, autoincrement=False),
+    Column("at", Instant, nullable=False),
+    Column("person_id", ForeignKey(people.c.id)),
+    Column("text", Text, nullable=False),  # Empty in the version that removes the page.
+    CheckConstraint("version >= 1", name="version"),
+)

@@ -1,0 +1,1 @@
+"""What a coordinator answers for: reports, the audit log, exports and erasure."""

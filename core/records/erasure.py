@@ -1,0 +1,186 @@
+"""Removes people from every copy in the database. Counts and money stay. Goes on while paused."""
+
+from dataclasses import dataclass, replace
+
+from sqlalchemy import ColumnElement, exists, select
+
+from core import outbox
+from core.access import Desk, Permission, ReadTx, WriteTx, exclusive
+from core.db import search
+from core.db.batches import batches
+from core.db.tables.codes import link_codes
+from core.db.tables.inbox import attachments, cards, entries
+from core.db.tables.lottery import ledger, ledger_notes, notices, order_events, orders
+from core.db.tables.outbox import outbox as letters
+from core.db.tables.outbox import outbox_attempts
+from core.db.tables.webhook import line_events, unconfirmed
+from core.errors import Conflict, Unavailable
+from core.i18n import _, speaking
+from core.inbox import Kind
+from core.inbox.cards import Stage
+from core.lottery.board import Board
+from core.lottery.id_numbers import Sealed
+from core.lottery.parties import Contact
+from core.lottery.saving import NOTICE, save
+from core.lottery.states import LIVE
+from core.outbox import Status
+from core.people.links import Target
+from core.records.scope import ERASED_OWNER, Scope, scope_of
+from core.records.subjects import ClosedBefore, Subject, Traveller
+from core.text import ERASED
+from core.webhook.confirming import KEPT_FOR
+from core.webhook.handling import FINISH
+
+_LISTED = 12
+
+
+@dataclass(frozen=True)
+class Erasure:
+    """What an erasure reaches, by request id and order number."""
+
+    cards: list[str]
+    orders: list[str]
+    names: list[str]
+    still_open: list[str]  # Of those. They stay open, and keep their seats.
+    related: list[str]  # Not erased, though they have the same name or LINE account.
+
+    @property
+    def sentences(self) -> list[str]:
+        lists = {
+            _("Inquiries ({count}): {some}"): self.cards,
+            _("Orders ({count}): {some}"): self.orders,
+            _("Names and ID numbers ({count}): {some}"): self.names,
+            _("Still open, and left open ({count}): {some}"): self.still_open,
+            _("Same name or LINE account, to erase separately ({count}): {some}"): self.related,
+        }
+        return [
+            line.format(count=len(items), some=", ".join(items[:_LISTED]))
+            + (" …" if len(items) > _LISTED else "")
+            for line, items in lists.items()
+            if items
+        ] or [_("No inquiry or order is affected.")]
+
+
+def preview(tx: ReadTx, subject: Subject) -> Erasure:
+    tx.require(Permission.ADMINISTER)
+    return _summary(tx, scope_of(tx, subject))
+
+
+def erase(desk: Desk, subject: Subject, *, expected: Erasure | None = None) -> Erasure:
+    """`expected` is the preview that a person confirmed. Nothing is erased if it has changed."""
+    done = desk.write(_erase, subject, expected)
+    try:
+        desk.database.compact()
+    except Unavailable as error:
+        message = _(
+            "The data is erased, but traces may remain in the database's free space. "
+            "Run “dutydesk erase compact” once this is put right:"
+        )
+        raise Unavailable(message, code="not_compacted", problems=[str(error)]) from error
+    return done
+
+
+def compact(desk: Desk) -> None:
+    desk.read(ReadTx.require, Permission.ADMINISTER)
+    desk.database.compact()
+
+
+@exclusive
+def _erase(tx: WriteTx, subject: Subject, expected: Erasure | None) -> Erasure:
+    tx.require(Permission.ADMINISTER)
+    scope = scope_of(tx, subject)
+    summary = _summary(tx, scope)
+    if expected not in (None, summary):
+        message = _("This has changed since the preview. Nothing was erased; preview it again.")
+        raise Conflict(message, code="version_conflict")
+    _erase_cards(tx, scope)
+    _erase_orders(tx, scope)
+    if scope.owner:
+        _erase_letters(tx, (letters.c.recipient == scope.owner) & (letters.c.purpose == NOTICE))
+        tx.db.execute(unconfirmed.delete().where(unconfirmed.c.owner == scope.owner))
+        tx.db.execute(FINISH.where(line_events.c.sender == scope.owner))
+    # Left behind if the server has stopped running.
+    tx.db.execute(unconfirmed.delete().where(unconfirmed.c.received_at < tx.now - KEPT_FOR))
+    tx.audit_each("erase.card", ((each, ()) for each in summary.cards))
+    tx.audit_each("erase.order", ((each, ()) for each in summary.orders))
+    if isinstance(subject, ClosedBefore):
+        tx.audit("erase.before", str(subject.day))
+    else:
+        tx.audit("erase.traveller" if isinstance(subject, Traveller) else "erase.visitor", "")
+    return summary
+
+
+def _summary(tx: ReadTx, scope: Scope) -> Erasure:
+    touched = scope.orders
+    names = {name for cut in scope.cuts for name in cut.travellers.values()}
+    names |= {cut.order.contact_name for cut in scope.cuts if cut.contact}
+    still_open = [row.request_id for row in scope.cards if row.stage != Stage.RESOLVED]
+    still_open += [it.number for it in touched if it.booking_state in LIVE and it.date >= tx.today]
+    return Erasure(
+        cards=[row.request_id for row in scope.cards],
+        orders=[row.number for row in touched],
+        names=sorted(names - {ERASED}),
+        still_open=still_open,
+        related=list(scope.related),
+    )
+
+
+def _erase_cards(tx: WriteTx, scope: Scope) -> None:
+    with speaking(tx.settings.language):
+        blank = {"text": _("[Erased]"), "search_text": "", "line_message_id": None}
+    for ids in batches(row.id for row in scope.cards):
+        theirs = entries.c.card_id.in_(ids)
+        said = theirs & entries.c.kind.in_((Kind.VISITOR, Kind.REPLY, Kind.NOTE))
+        _erase_letters(tx, letters.c.id.in_(select(entries.c.outbox_id).where(theirs)))
+        files = attachments.c.entry_id.in_(select(entries.c.id).where(theirs))
+        tx.db.execute(attachments.delete().where(files))
+        tx.db.execute(entries.update().where(said), blank)
+        nameless = cards.update().values(owner=ERASED_OWNER, unread=False)
+        tx.db.execute(nameless.where(cards.c.id.in_(ids)))
+    search.scrub(tx.db, entries)
+
+
+def _erase_orders(tx: WriteTx, scope: Scope) -> None:
+    """Saving raises each order's version, so a form that is open can't put a name back."""
+    board = Board(tx, (row.trip_id for row in scope.orders))
+    board.load(orders.c.id, (row.id for row in scope.orders))
+    for row in scope.linked:
+        party = board.parties[row.id]
+        party.contact = replace(party.contact, line_user=None)
+    for cut in scope.cuts:
+        party = board.parties[cut.order.id]
+        party.travellers = tuple(
+            Sealed(ERASED, None, None) if place in cut.travellers else each
+            for place, each in enumerate(party.travellers)
+        )
+        party.contact, party.remark = Contact(ERASED) if cut.contact else party.contact, ""
+    save(board)
+    for cuts in batches(scope.cuts):
+        ids = [cut.order.id for cut in cuts]
+        tx.db.execute(order_events.update().where(order_events.c.order_id.in_(ids)), {"reason": ""})
+        payments = select(ledger.c.operation_id).where(ledger.c.order_id.in_(ids))
+        tx.db.execute(ledger_notes.delete().where(ledger_notes.c.operation_id.in_(payments)))
+        contacts = link_codes.c.target_id.in_(cut.order.id for cut in cuts if cut.contact)
+        tx.db.execute(link_codes.delete().where(link_codes.c.target == Target.ORDER, contacts))
+        # A notice names nobody, so it stays as long as its recipient is still the contact.
+        still_contact = exists().where(
+            orders.c.id == notices.c.order_id, orders.c.line_user == letters.c.recipient
+        )
+        sent = select(letters.c.id).join(notices).where(notices.c.order_id.in_(ids), ~still_contact)
+        _erase_letters(tx, letters.c.id.in_(sent.correlate(None)))
+
+
+def _erase_letters(tx: WriteTx, which: ColumnElement[bool]) -> None:
+    """A sender that holds a lease has the text in its memory, so erasure waits its turn."""
+    found = tx.db.execute(select(*letters.c["id", "status", "due_at"]).where(which)).all()
+    if any(row.status == Status.SENDING and row.due_at > tx.now for row in found):
+        message = _("A message to them is being sent. Nothing was erased; try again in a minute.")
+        raise Conflict(message, code="sending")
+    for ids in batches(row.id for row in found):
+        outbox.withdraw(tx, ids)
+        these = letters.update().where(letters.c.id.in_(ids))
+        in_doubt = these.where(letters.c.status.in_((Status.SENDING, Status.UNKNOWN)))
+        tx.db.execute(in_doubt.values(status=Status.UNCONFIRMED, lease=None))
+        tx.db.execute(these.values(recipient=ERASED, payload="", detail=""))
+        attempts = outbox_attempts.update().where(outbox_attempts.c.outbox_id.in_(ids))
+        tx.db.execute(attempts.values(detail=""))

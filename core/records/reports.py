@@ -1,0 +1,167 @@
+"""Counts and times. No report holds anything of a visitor or a traveller."""
+
+import datetime
+import math
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Generic, TypeVar
+
+from sqlalchemy import Select, func, or_, select
+
+from core.access import Permission, ReadTx
+from core.db.clock import Seconds
+from core.db.tables.inbox import cards, entries
+from core.db.tables.lottery import departures, orders, trips
+from core.db.tables.workspace import people
+from core.inbox import Kind
+from core.inbox.cards import Stage
+from core.lottery import policy
+from core.lottery.states import LotteryState
+from core.records.periods import Period
+
+T = TypeVar("T")
+
+BANDS = (5 * 60, 15 * 60, 3600, 4 * 3600, 24 * 3600)  # Seconds.
+
+_TAKEN = entries.c.kind.in_((Kind.CLAIMED, Kind.HANDED_OVER))
+
+
+@dataclass(frozen=True)
+class Tally(Generic[T]):
+    of: T  # A day, an hour of the day, or a category.
+    count: int
+
+
+@dataclass(frozen=True)
+class Wait:
+    """Seconds from the making of a card. A percentile is a wait that really happened."""
+
+    count: int
+    not_yet: int  # Cards that have not got there, and so are in none of these figures.
+    median: int | None
+    percentile_90: int | None
+    bands: list[int]  # How many took less than each of BANDS, and then how many took longer.
+
+
+@dataclass(frozen=True)
+class Load:
+    person: str
+    taken: int  # Claimed, or handed to them.
+    replies: int
+    resolved: int
+    holding: int  # Now, whatever the period.
+
+
+@dataclass(frozen=True)
+class Draw:
+    code: str
+    trip_name: str
+    date: datetime.date
+    capacity: int
+    booked_count: int
+    won: int  # Orders, not travellers.
+    lost: int
+    win_rate: float | None  # None until an order has a result.
+    fill: float | None
+
+
+def by_day(tx: ReadTx, period: Period) -> list[Tally[datetime.date]]:
+    counts = Counter(moment.date() for moment in _arrivals(tx, period))
+    return [Tally(day, counts[day]) for day in period.days]
+
+
+def by_hour(tx: ReadTx, period: Period) -> list[Tally[int]]:
+    counts = Counter(moment.hour for moment in _arrivals(tx, period))
+    return [Tally(hour, counts[hour]) for hour in range(24)]
+
+
+def by_category(tx: ReadTx, period: Period) -> list[Tally[str]]:
+    tx.require(Permission.OVERSEE)
+    counts = select(cards.c.category, func.count()).where(period.covers(tx, cards.c.created_at))
+    rows = tx.db.execute(counts.group_by(cards.c.category))
+    return sorted((Tally(*row) for row in rows), key=lambda tally: (-tally.count, tally.of))
+
+
+def time_to_claim(tx: ReadTx, period: Period) -> Wait:
+    """Until someone first took it. A later release or hand-over doesn't restart the clock."""
+    first = select(entries.c.card_id, func.min(entries.c.at).label("at")).where(_TAKEN)
+    taken = first.group_by(entries.c.card_id).subquery()
+    waits = select(Seconds(taken.c.at) - Seconds(cards.c.created_at))
+    return _wait(tx, period, waits.join_from(taken, cards, cards.c.id == taken.c.card_id))
+
+
+def time_to_resolve(tx: ReadTx, period: Period) -> Wait:
+    waits = select(Seconds(cards.c.updated_at) - Seconds(cards.c.created_at))
+    return _wait(tx, period, waits.where(cards.c.outcome.is_not(None)))
+
+
+def by_volunteer(tx: ReadTx, period: Period) -> list[Load]:
+    """What each person did in the period, busiest first."""
+    tx.require(Permission.OVERSEE)
+    who = func.coalesce(entries.c.other_person_id, entries.c.person_id)
+    kinds = _TAKEN, entries.c.kind == Kind.REPLY, entries.c.kind == Kind.RESOLVED
+    done = select(who, *(func.count().filter(kind) for kind in kinds)).group_by(who)
+    done = done.where(or_(*kinds), period.covers(tx, entries.c.at))
+    work = {person: counts for person, *counts in tx.db.execute(done)}
+    held = select(cards.c.holder_id, func.count()).where(cards.c.stage == Stage.CLAIMED)
+    holding = dict(tx.db.execute(held.group_by(cards.c.holder_id)).all())
+    loads = []
+    for person, name in tx.db.execute(select(people.c.id, people.c.name)):
+        if person in work or person in holding:
+            taken, replies, resolved = work.get(person, (0, 0, 0))
+            loads.append(Load(name, taken, replies, resolved, holding.get(person, 0)))
+    return sorted(loads, key=lambda load: (-load.taken, load.person))
+
+
+def by_departure(tx: ReadTx, period: Period) -> list[Draw]:
+    """Those that leave in the period and were not called off."""
+    tx.require(Permission.OVERSEE)
+    period.check()
+    results = select(func.count()).where(orders.c.departure_id == departures.c.id)
+    won, lost = (
+        results.where(orders.c.lottery_state == state).scalar_subquery().label(state.value)
+        for state in (LotteryState.WON, LotteryState.LOST)
+    )
+    rows = tx.db.execute(
+        select(*departures.c["code", "date", "capacity", "booked_count"])
+        .add_columns(trips.c.name.label("trip_name"), won, lost)
+        .join_from(departures, trips)
+        .where(departures.c.date.between(period.since, period.until), ~departures.c.cancelled)
+        .where(policy.listed(tx))
+        .order_by(departures.c.date, departures.c.code_key)
+    )
+    return [
+        Draw(
+            **row._asdict(),
+            win_rate=_share(row.won, row.won + row.lost),
+            fill=_share(row.booked_count, row.capacity),
+        )
+        for row in rows
+    ]
+
+
+def _arrivals(tx: ReadTx, period: Period) -> Iterable[datetime.datetime]:
+    """SQLite knows no time zones, so the local time of each card is worked out here."""
+    tx.require(Permission.OVERSEE)
+    made = select(Seconds(cards.c.created_at)).where(period.covers(tx, cards.c.created_at))
+    zone = tx.settings.zone
+    return (datetime.datetime.fromtimestamp(each, zone) for each in tx.db.scalars(made).all())
+
+
+def _wait(tx: ReadTx, period: Period, seconds: Select[int]) -> Wait:
+    tx.require(Permission.OVERSEE)
+    made = period.covers(tx, cards.c.created_at)
+    waits = sorted(tx.db.scalars(seconds.where(made)).all())
+    total = tx.db.execute(select(func.count()).where(made)).scalar_one()
+    median, slow = (
+        waits[math.ceil(len(waits) * percent / 100) - 1] if waits else None for percent in (50, 90)
+    )
+    edges = [0, *(bisect_left(waits, limit) for limit in BANDS), len(waits)]
+    return Wait(len(waits), total - len(waits), median, slow, [b - a for a, b in pairwise(edges)])
+
+
+def _share(part: int, whole: int) -> float | None:
+    return part / whole if whole else None

@@ -1,0 +1,181 @@
+"""Which rows an erasure reaches. Nothing here changes one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date
+
+from sqlalchemy import ColumnElement, exists, select
+
+from core.access import ReadTx
+from core.db.tables.inbox import cards, entries
+from core.db.tables.lottery import (
+    departures,
+    ledger,
+    ledger_notes,
+    order_events,
+    orders,
+    travellers,
+)
+from core.db.tables.webhook import line_events, unconfirmed
+from core.errors import BadInput, NotFound
+from core.i18n import _
+from core.inbox.cards import Stage, find
+from core.lottery import rows
+from core.lottery.id_numbers import Sealed
+from core.lottery.parties import digits
+from core.lottery.states import BookingState, LotteryState
+from core.records.periods import midnight
+from core.records.subjects import ClosedBefore, OneCard, Subject, Traveller, Visitor
+from core.text import ERASED, fold, storable
+
+ERASED_OWNER = f"{ERASED} " + cards.c.request_id  # Unique, so no two cards seem to share one.
+
+_CARDS = select(*cards.c["id", "request_id", "stage"]).order_by(cards.c.id)
+_ORDERS = select(orders, departures.c.trip_id, departures.c.date).join(departures)
+_ORDERS = _ORDERS.order_by(orders.c.id)
+
+
+@dataclass(frozen=True)
+class Cut:
+    """What goes from one order. Its family's free text goes too, since it may name anyone."""
+
+    order: rows.AnyRow
+    travellers: dict[int, str] = field(default_factory=dict)  # Names, by position.
+    contact: bool = False
+
+
+@dataclass(frozen=True)
+class Scope:
+    cards: Sequence[rows.AnyRow] = ()
+    cuts: Sequence[Cut] = ()
+    owner: str | None = None  # A visitor's reference, to be taken out wherever it is stored.
+    linked: Sequence[rows.AnyRow] = ()  # Orders whose notices go to that visitor.
+    related: Sequence[str] = ()  # Perhaps the same person. Left for the admin to judge.
+
+    @property
+    def orders(self) -> list[rows.AnyRow]:
+        return [*(cut.order for cut in self.cuts), *self.linked]
+
+
+def scope_of(tx: ReadTx, subject: Subject) -> Scope:
+    match subject:
+        case Visitor(owner):
+            return _of_visitor(tx, storable(owner).strip())
+        case OneCard(request_id):
+            return Scope(_cards(tx, cards.c.id == find(tx, request_id).id))
+        case Traveller():
+            return _of_traveller(tx, subject)
+        case ClosedBefore(day):
+            return _closed_before(tx, day)
+
+
+def _of_visitor(tx: ReadTx, owner: str) -> Scope:
+    """A LINE account may have booked for other people, so it erases no traveller."""
+    theirs = _cards(tx, cards.c.owner == owner)
+    linked = tx.db.execute(_ORDERS.where(orders.c.line_user == owner)).all()
+    unfiled = exists().where(unconfirmed.c.owner == owner) | exists().where(
+        line_events.c.sender == owner
+    )
+    if not (theirs or linked or tx.db.scalar(select(unfiled))):
+        raise NotFound(_("Nothing is stored under that visitor's reference."), field="owner")
+    return Scope(theirs, owner=owner, linked=linked, related=[row.number for row in linked])
+
+
+def _of_traveller(tx: ReadTx, who: Traveller) -> Scope:
+    """A name alone proves nothing outside one family: there it takes the ID or the contact."""
+    order_id, name = rows.locate_one(tx, who.order).id, fold(who.name)
+    order = tx.db.execute(_ORDERS.where(orders.c.id == order_id)).one()
+    position, id_index = _in_party(tx, order, who)
+    same_id = select(travellers.c.order_id).where(travellers.c.id_index == (id_index or b""))
+    by_id = tx.db.execute(_ORDERS.where(orders.c.id.in_(same_id))).all()
+    has_name = orders.c.search_text.contains(name, autoescape=True)
+    namesakes = tx.db.execute(_ORDERS.where(has_name)).all()
+    own_ways = {way for row in (order, *by_id) for way in _ways_to_reach(row, name)}
+    by_contact = [row for row in namesakes if own_ways & _ways_to_reach(row, name)]
+    families = (row.family for row in (order, *by_id, *by_contact))
+    members = list(rows.among(tx, _ORDERS, orders.c.family, families))
+    parties = rows.travellers_of(tx, (row.id for row in members))
+    names = {name} | {
+        fold(each.name) for row in by_id for each in parties[row.id] if each.id_index == id_index
+    }
+
+    def is_them(party: list[Sealed], place: int) -> bool:
+        each = party[place]
+        if id_index and each.id_index:
+            return each.id_index == id_index
+        twins = sum(fold(other.name) == fold(each.name) for other in party) > 1
+        return fold(each.name) in names and (place == position or not twins)
+
+    cuts = []
+    for row in members:
+        party = parties[row.id]
+        going = {place: each.name for place, each in enumerate(party) if is_them(party, place)}
+        left = {fold(each.name) for place, each in enumerate(party) if place not in going}
+        contact = fold(row.contact_name) in names - left or left <= {fold(ERASED)}
+        cuts.append(Cut(row, going, contact))
+    accounts = {cut.order.line_user for cut in cuts if cut.contact} - {None}
+    related = [row.request_id for row in _cards(tx, cards.c.owner.in_(accounts))]
+    related += [row.number for row in namesakes if row.id not in parties]
+    return Scope(cuts=cuts, related=related)
+
+
+def _in_party(tx: ReadTx, order: rows.AnyRow, who: Traveller) -> tuple[int | None, bytes | None]:
+    """Their position and ID index. A contact who doesn't travel has neither."""
+    name = fold(who.name)
+    found = [
+        (place, each.id_index)
+        for place, each in enumerate(rows.travellers_of(tx, [order.id])[order.id])
+        if fold(each.name) == name and who.position in (None, place + 1)
+    ]
+    if name == fold(ERASED) or not (found or fold(order.contact_name) == name):
+        message = _("Nobody of that name is on order {order}.")
+        raise NotFound(message.format(order=order.number), field="name")
+    if len(found) > 1:
+        message = _("Several travellers on order {order} have that name. Give their position.")
+        raise BadInput(message.format(order=order.number), field="position")
+    return found[0] if found else (None, None)
+
+
+def _ways_to_reach(order: rows.AnyRow, name: str) -> set[str]:
+    theirs = fold(order.contact_name) == name
+    return {way for way in (digits(order.phone), order.line_user) if way and theirs}
+
+
+def _closed_before(tx: ReadTx, day: date) -> Scope:
+    """A family is closed once it has travelled or been cancelled, and no money may be owed."""
+    if day > tx.today:
+        raise BadInput(_("Choose today or an earlier date."), field="period")
+    cutoff = midnight(tx, day)
+    has_text = exists().where(entries.c.card_id == cards.c.id, entries.c.search_text != "")
+    resolved = (cards.c.stage == Stage.RESOLVED) & (cards.c.updated_at < cutoff)
+
+    member = orders.alias("member")
+    of_family = select(member.c.id).where(member.c.family == orders.c.family)
+    history, money = of_family.join(order_events), of_family.join(ledger)
+    cancelled = (orders.c.booking_state == BookingState.CANCELLED) & ~(
+        history.where(order_events.c.at >= cutoff).exists()
+        | money.where(ledger.c.at >= cutoff).exists()
+    )
+    nothing_kept = orders.c.paid == orders.c.refunded
+    went = orders.c.booking_state == BookingState.CONFIRMED
+    lapsed = orders.c.lottery_state.is_distinct_from(LotteryState.LOST) & nothing_kept
+    over = (departures.c.date < day) & (went | lapsed)
+    has_names = of_family.join(travellers).where(travellers.c.name != ERASED).exists()
+    has_notes = money.join(ledger_notes).exists() | (orders.c.contact_name != ERASED)
+    closed = select(orders.c.family).join(departures)
+    closed = closed.where(
+        orders.c.latest, orders.c.refund_due == 0, cancelled | over, has_names | has_notes
+    )
+    members = list(rows.among(tx, _ORDERS, orders.c.family, tx.db.scalars(closed).all()))
+    parties = rows.travellers_of(tx, (row.id for row in members))
+    return Scope(
+        _cards(tx, resolved & ((cards.c.owner != ERASED_OWNER) | has_text)),
+        [
+            Cut(row, {place: each.name for place, each in enumerate(parties[row.id])}, True)
+            for row in members
+        ],
+    )
+
+
+def _cards(tx: ReadTx, wanted: ColumnElement[bool]) -> Sequence[rows.AnyRow]:
+    return tx.db.execute(_CARDS.where(wanted)).all()
