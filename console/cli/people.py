@@ -83,10 +83,13 @@ def password(name: str) -> Output:
 def add_team(
     name: str,
     notify: Annotated[str | None, typer.Option(help="The LINE id told of new cards.")] = None,
+    remind_after: Annotated[
+        int | None, typer.Option(help="Minutes until an unclaimed card is announced again.")
+    ] = None,
 ) -> Output:
     """Add a team."""
     with open_desk() as desk:
-        team = desk.write(people.add_team, name, notify=notify)
+        team = desk.write(people.add_team, name, notify=notify, remind_after=remind_after)
     return said(team, _("Added {name}.").format(name=team.name))
 
 

@@ -5,7 +5,17 @@ text with a gap around every character. SQLite's trigrams of that are single cha
 PostgreSQL indexes the same through a function. Both keep the index up to date by themselves.
 """
 
-from sqlalchemy import ColumnElement, Connection, Table, TableClause, column, func, table
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    Table,
+    TableClause,
+    column,
+    func,
+    select,
+    table,
+)
 
 from core.text import fold
 
@@ -24,15 +34,16 @@ def contains(rows: Table, word: str) -> ColumnElement[bool]:
 
 def indexed(db: Connection, rows: Table, word: str) -> ColumnElement[bool]:
     """The same rows as `contains`, found through the index."""
-    pattern = searchable(word)
-    if db.dialect.name == "postgresql":
-        likely = func.search_grams(rows.c.search_text).bool_op("@>")(func.search_grams(pattern))
-        return likely & contains(rows, word)
-    pairs = {pattern[at : at + 3] for at in range(1, len(pattern) - 2, 2)}
-    terms = " AND ".join('"{}"'.format(gram.replace('"', '""')) for gram in pairs or {pattern})
-    index = _index(rows)
-    # Joined, not IN: that lets a LIMIT stop the index early.
-    return (index.c.rowid == rows.c.id) & index.c[index.name].match(terms) & contains(rows, word)
+    return _likely(db, rows, word) & contains(rows, word)
+
+
+def count(db: Connection, rows: Table, word: str, *, most: int) -> int:
+    """Roughly how many rows contain the word, giving up at `most`."""
+    if db.dialect.name == "sqlite":
+        found = _matches(rows, word)
+    else:
+        found = select(rows.c.id).where(_likely(db, rows, word))
+    return db.execute(select(func.count()).select_from(found.limit(most).subquery())).scalar_one()
 
 
 def scrub(db: Connection, rows: Table) -> None:
@@ -40,6 +51,20 @@ def scrub(db: Connection, rows: Table) -> None:
     if db.dialect.name == "sqlite":
         index = _index(rows)
         db.execute(index.insert().values({index.name: "optimize"}))
+
+
+def _likely(db: Connection, rows: Table, word: str) -> ColumnElement[bool]:
+    """Rows that have each of the word's pairs, though perhaps not in its order."""
+    if db.dialect.name == "sqlite":
+        return rows.c.id.in_(_matches(rows, word))
+    return func.search_grams(rows.c.search_text).bool_op("@>")(func.search_grams(searchable(word)))
+
+
+def _matches(rows: Table, word: str) -> Select[int]:
+    pattern, index = searchable(word), _index(rows)
+    pairs = {pattern[at : at + 3] for at in range(1, len(pattern) - 2, 2)}
+    terms = " AND ".join('"{}"'.format(gram.replace('"', '""')) for gram in pairs or {pattern})
+    return select(index.c.rowid).where(index.c[index.name].match(terms))
 
 
 def _index(rows: Table) -> TableClause:

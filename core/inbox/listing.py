@@ -9,9 +9,8 @@ from core.access import ReadTx
 from core.db.tables.inbox import cards
 from core.db.tables.outbox import outbox
 from core.i18n import _
-from core.inbox import policy
+from core.inbox import policy, searching
 from core.inbox.cards import CARDS, Card, Stage, State, find, to_card
-from core.inbox.searching import mentioning
 from core.outbox import Status
 from core.text import whole_number
 
@@ -45,13 +44,14 @@ class Counts:
 
 def list_cards(tx: ReadTx, wanted: CardFilter) -> list[Card]:
     """Open cards come longest wait first; any other list, newest first."""
+    words = searching.words_of(wanted.search)
     query = CARDS.where(
         policy.visible(tx),
         _in_view(tx, wanted.view),
         _in_state(wanted.state),
         true() if wanted.team_id is None else cards.c.team_id == wanted.team_id,
         true() if wanted.category is None else cards.c.category == wanted.category,
-        *mentioning(tx, wanted.search),
+        *map(searching.mentions, words),
     )
     match wanted.view:
         case View.WAITING | View.OPEN:
@@ -63,7 +63,11 @@ def list_cards(tx: ReadTx, wanted: CardFilter) -> list[Card]:
         case View.ALL:
             query = query.order_by(cards.c.id.desc())
     limit = whole_number(wanted.limit, _("The limit"), field="limit")
-    return [to_card(row) for row in tx.db.execute(query.limit(limit))]
+    for shortcut in searching.shortcuts(tx, words, newest_first=wanted.view is View.ALL):
+        rows = tx.db.execute(query.where(shortcut).limit(limit)).all()
+        if len(rows) == limit:
+            break
+    return [to_card(row) for row in rows]
 
 
 def same_visitor(tx: ReadTx, request_id: str) -> list[Card]:
@@ -91,7 +95,7 @@ def _in_view(tx: ReadTx, view: View) -> ColumnElement[bool]:
         case View.MINE:
             return (cards.c.stage == Stage.CLAIMED) & (cards.c.holder_id == tx.actor.id)
         case View.OPEN:
-            return cards.c.stage.in_((Stage.WAITING, Stage.CLAIMED))
+            return cards.c.outcome.is_(None)
         case View.ALL:
             return true()
 

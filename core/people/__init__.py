@@ -11,7 +11,7 @@ from core.people.accounts import (
     update_person,
 )
 from core.people.passwords import hash_password, set_password, sign_in
-from core.people.teams import add_team, set_reminder, update_team
+from core.people.teams import add_team, update_team
 from core.people.tokens import Token, authenticate, create_token, list_tokens, revoke_token
 
 __all__ = [
@@ -30,7 +30,6 @@ __all__ = [
     "list_tokens",
     "revoke_token",
     "set_password",
-    "set_reminder",
     "sign_in",
     "update_person",
     "update_team",

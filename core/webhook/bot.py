@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Self
 from core.access import Desk
 from core.errors import DeskError, Unavailable
 from core.i18n import _
+from core.inbox.attention import send_reminders
 from core.line import events
 from core.outbox.connecting import line_client
 from core.secrets import Secret, Vault
@@ -20,6 +21,10 @@ from core.webhook import fetching, handling, service
 if TYPE_CHECKING:
     from core.line.client import LineClient
 
+Send = Callable[[handling.Reply, float], None]
+
+BATCH = 8  # Events to a transaction. On SQLite, LINE's next request waits for it.
+GATHER_SECONDS = 0.05
 POLL_SECONDS = 1.0  # For retries, and for what another process stored before it died.
 REPLY_TOKEN_SECONDS = 60.0
 STOP_SECONDS = 5.0
@@ -87,7 +92,8 @@ class Bot:
 
     def catch_up(self) -> None:
         """Do all that is due, answers and files included, on the caller's thread."""
-        self._handle(lambda reply: self._reply(reply, time.monotonic()))
+        while self._handle_due(self._reply) and not self._stopping.is_set():
+            pass
         self._fetch()
 
     def _repeat(self, job: Callable[[], None], wake: Event) -> None:
@@ -105,31 +111,44 @@ class Bot:
 
     def _handle_in_background(self) -> None:
         self._stored.clear()
-        self._handle(lambda reply: self._repliers.submit(self._reply, reply, time.monotonic()))
+        while self._handle_due(self._reply_in_background) and not self._stopping.is_set():
+            time.sleep(GATHER_SECONDS)
 
-    def _handle(self, send: Callable[[handling.Reply], object]) -> None:
-        while row_ids := self._due():
-            for row_id in row_ids:
-                if self._stopping.is_set():
-                    return
-                try:
-                    reply = self._desk.write(handling.handle, row_id)
-                except Exception as error:  # noqa: BLE001 - one bad event must not block the rest
-                    self._desk.write(handling.postpone, row_id)
-                    _report(f"Event {row_id} failed, and will be retried", error)
-                else:
-                    if reply:
-                        send(reply)
+    def _handle_due(self, send: Send) -> bool:
+        """False if nothing was due."""
+        row_ids = self._due()
+        for start in range(0, len(row_ids), BATCH):
+            if not self._stopping.is_set():
+                self._handle(row_ids[start : start + BATCH], send)
+        return bool(row_ids)
+
+    def _handle(self, row_ids: list[int], send: Send) -> None:
+        try:
+            replies = self._desk.write(handling.handle, row_ids)
+        except Exception as error:  # noqa: BLE001 - one bad event must not block the rest
+            if len(row_ids) > 1:
+                for row_id in row_ids:
+                    self._handle([row_id], send)
+            else:
+                self._desk.write(handling.postpone, row_ids[0])
+                _report(f"Event {row_ids[0]} failed, and will be retried", error)
+        else:
+            for reply in replies:
+                send(reply, time.monotonic())
 
     def _due(self) -> list[int]:
         """The heartbeat comes from here, so that it stops if handling does."""
         if time.monotonic() >= self._next_beat:
             self._desk.write(handling.forget_old)
+            send_reminders(self._desk)
             self._desk.write(
                 service.beat, has_secret=bool(self._secret), has_token=bool(self._client)
             )
             self._next_beat = time.monotonic() + service.HEARTBEAT.total_seconds()
         return list(self._desk.read(handling.due))
+
+    def _reply_in_background(self, reply: handling.Reply, made_at: float) -> None:
+        self._repliers.submit(self._reply, reply, made_at)
 
     def _reply(self, reply: handling.Reply, made_at: float) -> None:
         if self._client and time.monotonic() - made_at < REPLY_TOKEN_SECONDS:

@@ -11,12 +11,15 @@ from sqlalchemy import (
     Table,
     Text,
     false,
+    text,
 )
 
 from core.db.clock import Instant
 from core.db.tables import legal, metadata
 from core.db.tables.outbox import outbox
 from core.db.tables.workspace import people, teams
+
+_OPEN = text("outcome IS NULL")
 
 cards = Table(
     "cards",
@@ -46,7 +49,8 @@ cards = Table(
     CheckConstraint("(stage = 'resolved') = (outcome IS NOT NULL)", name="resolution"),
     Index(None, "stage", "id"),
     Index(None, "stage", "updated_at"),
-    Index(None, "stage", "team_id", "holder_id"),
+    Index(None, "stage", "holder_id"),
+    Index("ix_cards_open", "id", sqlite_where=_OPEN, postgresql_where=_OPEN),
     info={"searched": True},
 )
 

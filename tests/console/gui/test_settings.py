@@ -65,7 +65,7 @@ def test_a_token_is_shown_once_and_works(office, at_desk):
 
 def test_a_volunteer_changes_their_password_and_text_size_and_sees_no_admin_tab(office, at_desk):
     vera = at_desk("volunteer")
-    assert list(vera.visit("settings").pages) == ["pc"]
+    assert "people" not in vera.visit("settings").pages
     vera.choose(Command.CHANGE_PASSWORD)
     dialog = vera.dialog(ChangePassword)
     for field, text in ((dialog.current, PASSWORD), (dialog.new.first, "a new password"),

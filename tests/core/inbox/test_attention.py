@@ -6,6 +6,7 @@ from core import inbox, people
 from core.db.tables.inbox import cards
 from core.inbox.attention import Reason, alerts, send_reminders
 from core.inbox.conversation import add_visitor_message
+from tests.support.office import GROUP
 from tests.support.refusals import refused
 
 HOUR = timedelta(hours=1)
@@ -72,7 +73,7 @@ def test_an_unclaimed_card_reminds_the_group_once_and_a_claim_takes_that_back(of
         return office.sql("SELECT status FROM outbox WHERE payload LIKE '%Reminder%'")
 
     office.register()
-    office.admin.write(people.set_reminder, "Travel", 30)
+    office.admin.write(people.update_team, "Travel", name="Travel", notify=GROUP, remind_after=30)
     send_reminders(office.program)
     assert reminders() == []
 

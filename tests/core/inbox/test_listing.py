@@ -21,7 +21,7 @@ def ids(desk, **wanted):
 @pytest.fixture(params=["through the index", "down the list"])
 def stocked(request, office, monkeypatch):
     if request.param == "down the list":
-        monkeypatch.setattr(searching, "COMMON", 1)
+        monkeypatch.setattr(searching, "COMMON", 0)
     for request_id, text in TEXTS.items():
         office.register(request_id, text=text)
     return office
@@ -58,6 +58,12 @@ def test_search_finds_any_piece_of_text_within_the_persons_teams(stocked):
 def test_search_agrees_with_a_plain_substring_test(stocked, word):
     expected = [key for key, text in TEXTS.items() if fold(word) in fold(f"{key} Trips {text}")]
     assert sorted(ids(stocked.volunteer, search=word)) == expected
+
+
+def test_a_page_from_the_newest_cards_equals_one_from_them_all(stocked, monkeypatch):
+    monkeypatch.setattr(searching, "NEWEST", 2)
+    assert ids(stocked.volunteer, search="山", limit=1) == ["R-3"]
+    assert ids(stocked.volunteer, search="山", limit=2) == ["R-3", "R-1"]
 
 
 def test_an_endless_search_is_refused(office):
