@@ -35,6 +35,12 @@ def reading(path: Path) -> Iterator[BinaryIO]:
         raise BadInput(message, code="invalid_file", field="file") from error
 
 
+def read_small(path: Path) -> bytes:
+    """The first megabyte: all of a certificate or an invitation, and enough to refuse a film."""
+    with reading(path) as stream:
+        return stream.read(1 << 20)
+
+
 def make_private_folder(folder: Path) -> None:
     with explaining(folder):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -11,6 +11,7 @@ from types import TracebackType
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
+from console.gui.entry.bringing import Restore
 from console.gui.entry.set_up import Create, Join, RecoveryKey, Welcome
 from console.gui.entry.sign_in import SignIn
 from console.gui.entry.trouble import Opening, Trouble, Unlock
@@ -25,9 +26,10 @@ from console.gui.station import Station
 from console.gui.work import Work, unexpected
 from core import outbox
 from core.access import Desk
+from core.db.location import PASSWORD_FIELD
 from core.errors import DeskError
 from core.i18n import _
-from core.workspace import Created, Home, Workspace, open_workspace
+from core.workspace import Created, Home, Workspace, open_remembered
 from core.workspace.demo import open_demo
 
 # A busy worker keeps the interpreter for this long each time the GUI thread needs it.
@@ -74,7 +76,7 @@ class Console(QObject):
     def open(self) -> None:
         """Open the workspace that this PC remembers."""
         self._leave_workspace()
-        job = self.work.start(lambda: open_workspace(self.home.database()), in_order=True)
+        job = self.work.start(partial(open_remembered, self.home), in_order=True)
         job.then(self, self.use, self._not_opened)
 
     def open_demo(self, *, fresh: bool = False) -> None:
@@ -95,15 +97,18 @@ class Console(QObject):
     def join(self) -> None:
         self._show(partial(Join, self))
 
+    def restore(self) -> None:
+        self._show(partial(Restore, self))
+
     def created(self, made: Created, key_kept: bool) -> None:
         self._attach(made.workspace)
         self._show(partial(RecoveryKey, self, made, key_kept))
 
-    def use(self, workspace: Workspace) -> None:
+    def use(self, workspace: Workspace, notice: str = "") -> None:
         self._attach(workspace)
-        self.sign_out()
+        self.sign_out(notice)
 
-    def arrive(self, desk: Desk) -> None:
+    def arrive(self, desk: Desk, *, settings_tab: str = "") -> None:
         assert self.station
         station = self.station
         self.idle.restart()
@@ -116,6 +121,8 @@ class Console(QObject):
             self._end_session()
             self.session = Session(station, arrival)
             self._show(partial(DeskView, self, self.session))
+            if settings_tab:
+                self.session.visited.emit("settings", settings_tab)
 
         self.work.start(partial(Arrival.of, station, desk), in_order=True).then(
             station, arrived, lambda error: self.sign_out(str(error))
@@ -158,7 +165,7 @@ class Console(QObject):
     def _not_opened(self, error: DeskError) -> None:
         if error.code == "no_workspace" and not self.preferences.get("database"):
             self.welcome()
-        elif error.code in ("wrong_key", "keyring_unavailable"):
+        elif error.code in ("wrong_key", "keyring_unavailable") or error.field == PASSWORD_FIELD:
             self._show(partial(Unlock, self, error))
         else:
             self._show(partial(Trouble, self, error))
@@ -166,6 +173,13 @@ class Console(QObject):
     def _attach(self, workspace: Workspace) -> None:
         self._leave_workspace()
         self.station = Station(workspace, self.home, self.work, self.preferences)
+        self.station.moved.connect(self._follow)
+
+    def _follow(self, moved: Workspace) -> None:
+        mover = None if self.window.covered else self.session
+        self.use(moved)
+        if mover:
+            self.arrive(moved.desk.acting_as(mover.actor.id), settings_tab="sharing")
 
     def _leave_workspace(self) -> None:
         self._end_session()
@@ -191,7 +205,11 @@ class Console(QObject):
     ) -> None:
         log.error("Unexpected error", exc_info=(kind, error, trace))
         if not self.window.findChild(Dialog, "unexpected"):
+            from console.gui.settings.health import add_log_note, log_button
+
             dialog = Dialog(self.window, _("That didn't work"))
             dialog.setObjectName("unexpected")
             dialog.form.add_text(str(unexpected(error)))
+            add_log_note(dialog.form, self.home.logs)
+            dialog.buttons.insertWidget(0, log_button(self.home.logs))
             dialog.open()

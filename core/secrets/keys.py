@@ -71,13 +71,23 @@ class Keys:
         message = json.dumps(values, default=str).encode()
         return hmac.digest(self._derive(f"digest:{purpose}"), message, "sha256")
 
+    def joined_with(self, secret: str) -> "Keys":
+        """Keys that take both the workspace key and `secret` to make."""
+        return Keys(WorkspaceKey(self.digest("joined", secret)), self._salt.decode())
+
     def encrypt(self, text: str) -> bytes:
-        nonce = os.urandom(_NONCE_BYTES)
-        return nonce + self._cipher.encrypt(nonce, text.encode(), None)
+        return self.encrypt_bytes(text.encode())
 
     def decrypt(self, sealed: bytes) -> str:
+        return self.decrypt_bytes(sealed).decode()
+
+    def encrypt_bytes(self, content: bytes) -> bytes:
+        nonce = os.urandom(_NONCE_BYTES)
+        return nonce + self._cipher.encrypt(nonce, content, None)
+
+    def decrypt_bytes(self, sealed: bytes) -> bytes:
         try:
-            return self._cipher.decrypt(sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:], None).decode()
+            return self._cipher.decrypt(sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:], None)
         except InvalidTag:
             raise wrong_key() from None
 

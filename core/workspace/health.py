@@ -176,13 +176,13 @@ class _Visit:
             return State.GOOD, _("The demo needs no backup.")
         last, folder = seen.backups.last_good_at, self._home.backup_folder()
         if seen.backups.warning or not last:
-            message = _("{problem} An admin can make one in Settings, under Backups.")
+            message = _("{problem} An admin can make one in Settings, under Data backup.")
             problem = seen.backups.warning or _("No backup has been made yet.")
             return State.WARNING, message.format(problem=problem)
         if seen.location.file and folder and folder.is_relative_to(self._home.folder):
             return State.WARNING, _(
                 "The backups are kept beside the workspace, so one failed disk would take both. "
-                "An admin can choose another drive in Settings, under Backups."
+                "An admin can choose another drive in Settings, under Data backup."
             )
         return State.GOOD, _("The last good backup was made at {time}.").format(
             time=_time(last, seen)

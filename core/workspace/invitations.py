@@ -11,10 +11,9 @@ from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 from core.access import Desk, Permission, ReadTx, WriteTx
 from core.db import Location
 from core.errors import BadInput, Conflict, NotAllowed
-from core.files import reading, write_atomically
+from core.files import read_small, write_atomically
 from core.i18n import _
 from core.secrets import Keys, Secret, Vault, WorkspaceKey
-from core.text import required_text
 from core.workspace.home import Home
 from core.workspace.opening import Workspace, open_workspace
 
@@ -23,7 +22,6 @@ SUFFIX = ".ddinvite"
 _MAGIC = b"Duty Desk invitation 1\n"
 _SALT_BYTES = 16
 _PASSPHRASE_BYTES = 10  # Four groups of four characters: short enough to read over the phone.
-_LARGEST = 1 << 20
 _LINE_SECRETS = (Secret.LINE_TOKEN, Secret.LINE_SECRET)
 
 
@@ -39,11 +37,11 @@ def invite(desk: Desk, vault: Vault, file: Path, *, server: str) -> str:
     location = desk.database.location
     if location.file:
         raise Conflict(_("This workspace is on this PC only. Share it with other PCs first."))
-    location = location.on_server(required_text(server, _("The server"), field="server", limit=255))
+    location = location.on_server(server)
     contents = {
         "address": str(location),
         "password": location.password,
-        "certificate": location.certificate and _read(location.certificate).decode("latin-1"),
+        "certificate": location.certificate and read_small(location.certificate).decode("latin-1"),
         "key": desk.keys.recovery_key,
         "line": {secret: vault.get(secret) for secret in _LINE_SECRETS},
     }
@@ -74,7 +72,7 @@ def accept(home: Home, file: Path, passphrase: str) -> Workspace:
 
 
 def _unseal(file: Path, passphrase: str) -> str:
-    before, magic, rest = _read(file).partition(_MAGIC)
+    before, magic, rest = read_small(file).partition(_MAGIC)
     if before or not magic or len(rest) < 4 * _SALT_BYTES:
         message = _("{file} is not a Duty Desk invitation.")
         raise BadInput(message.format(file=file), code="invalid_file", field="file")
@@ -88,11 +86,6 @@ def _unseal(file: Path, passphrase: str) -> str:
 def _keys(passphrase: WorkspaceKey, salt: bytes) -> Keys:
     stretched = Scrypt(salt, length=32, n=2**15, r=8, p=1).derive(passphrase.material)
     return Keys(WorkspaceKey(stretched), "invitation")
-
-
-def _read(file: Path) -> bytes:
-    with reading(file) as stream:
-        return stream.read(_LARGEST)
 
 
 def _record(tx: WriteTx) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from sqlalchemy import select
@@ -40,6 +40,10 @@ class Workspace:
     def __exit__(self, *_exception: object) -> None:
         self.close()
 
+    def at(self, location: Location) -> Self:
+        """The same workspace, where it has just been moved to."""
+        return replace(self, desk=replace(self.desk, database=connect(location)))
+
     def require_recovery_key(self, recovery_key: str) -> None:
         keys_for(recovery_key, self.uid, self.desk.keys.check_value)
 
@@ -68,10 +72,14 @@ def open_workspace(location: Location, *, recovery_key: str | None = None) -> Wo
 
 def open_remembered(home: Home) -> Workspace:
     """The workspace that this PC uses, at its new address if a move was cut short."""
-    if home.preferences().get("move_ticket"):
+    location = home.database()
+    try:
+        return open_workspace(location)
+    except Unavailable as error:
         from core.workspace.moving import finish_move
 
-        finish_move(home, home.database())
+        if error.code != "moved" or not finish_move(home, location):
+            raise
     return open_workspace(home.database())
 
 

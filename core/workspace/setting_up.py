@@ -2,12 +2,14 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from core import people
 from core.access import Role, WriteTx
 from core.db import Location
 from core.db.location import bad_address
 from core.errors import NotAllowed, Unavailable
+from core.files import read_small
 from core.i18n import _
 from core.secrets import Secret
 from core.workspace.creating import Created, create_workspace
@@ -17,12 +19,36 @@ from core.workspace.settings import set_lottery_enabled
 
 
 @dataclass(frozen=True)
+class Address:
+    """A PostgreSQL database as someone typed it: in parts, or whole in `server`."""
+
+    server: str = field(repr=False)
+    name: str = ""
+    user: str = ""
+    password: str = field(default="", repr=False)
+    certificate: Path | None = None
+
+    @property
+    def whole(self) -> bool:
+        return "/" in self.server
+
+    def locate(self, home: Home) -> Location:
+        if not self.whole:
+            location = Location.from_parts(self.server, self.name, self.user, self.password)
+        elif (location := Location.parse(self.server)).file:
+            raise bad_address()
+        if self.certificate:
+            return home.with_certificate(location, read_small(self.certificate))
+        return location
+
+
+@dataclass(frozen=True)
 class Office:
     name: str
     admin: str
     password: str = field(repr=False)
     lottery: bool
-    address: str | Location | None = field(repr=False)  # None keeps the data on this PC.
+    address: Address | None  # None keeps the data on this PC.
 
 
 def set_up(home: Home, office: Office) -> tuple[Created, bool]:
@@ -33,17 +59,34 @@ def set_up(home: Home, office: Office) -> tuple[Created, bool]:
         if office.lottery:
             set_lottery_enabled(tx, True)
 
-    location = home.default_database if office.address is None else shared(office.address)
+    location = home.default_database if office.address is None else office.address.locate(home)
     made = create_workspace(
         location, admin=office.admin, password=office.password, name=office.name, furnish=furnish
     )
     return made, remember(home, made.workspace)
 
 
-def join(home: Home, recovery_key: str, address: str | Location | None = None) -> Workspace:
-    """Open the workspace at `address`, or else the one this PC remembers, and keep its key."""
-    location = home.database() if address is None else shared(address)
-    workspace = open_workspace(location, recovery_key=recovery_key)
+def join(home: Home, recovery_key: str, address: Address) -> Workspace:
+    workspace = open_workspace(address.locate(home), recovery_key=recovery_key)
+    remember(home, workspace)
+    return workspace
+
+
+def unlock(home: Home, recovery_key: str, database_password: str) -> Workspace:
+    """Make good what the keyring has lost. Whatever it still has may be left empty."""
+    location = home.database()
+    if database_password:
+        location = location.with_password(database_password)
+    workspace = open_workspace(location, recovery_key=recovery_key or None)
+    remember(home, workspace)
+    return workspace
+
+
+def restore_here(home: Home, file: Path, recovery_key: str, address: Address | None) -> Workspace:
+    from core.workspace.backups.restoring import restore
+
+    location = home.unused_database() if address is None else address.locate(home)
+    workspace = restore(file, recovery_key, location)
     remember(home, workspace)
     return workspace
 
@@ -54,13 +97,6 @@ def reset_admin_password(workspace: Workspace, recovery_key: str, name: str, pas
     if Role.ADMIN not in workspace.desk.read(people.find_person, name).roles:
         raise NotAllowed(_("{name} is not an admin.").format(name=name), field="name")
     workspace.desk.write(people.set_password, name, people.hash_password(password))
-
-
-def shared(address: str | Location) -> Location:
-    location = address if isinstance(address, Location) else Location.parse(address)
-    if location.file:
-        raise bad_address()
-    return location
 
 
 def remember(home: Home, workspace: Workspace, *, database: bool = True) -> bool:

@@ -1,4 +1,4 @@
-"""First run: try the demo, create a workspace, or join the office's."""
+"""First run: try the demo, create a workspace, join the office's, or restore a backup."""
 
 from functools import partial
 from typing import TYPE_CHECKING
@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLineEdit
 
+from console.gui.entry.bringing import OpenInvitation, Whereabouts
 from console.gui.entry.page import Page
 from console.gui.kit.buttons import Button
-from console.gui.kit.inputs import OneOf
 from console.gui.kit.layout import STRETCH, row
+from console.gui.settings.address import AddressFields
+from console.gui.settings.backups import DailyFields
 from console.gui.settings.password import NewPassword
 from console.gui.theme import Tone
 from console.gui.work import Job
@@ -20,8 +22,6 @@ from core.workspace.setting_up import Office, join, set_up
 
 if TYPE_CHECKING:
     from console.gui.console import Console
-
-_ADDRESS = "postgresql://user:password@host/name"
 
 
 class Welcome(Page):
@@ -46,6 +46,12 @@ class Welcome(Page):
             Button(_("Join your office's workspace"), console.join),
             _("If another PC has already set one up."),
         )
+        self.restore_button = self.form.add(
+            "restore",
+            "",
+            Button(_("Restore a backup"), console.restore),
+            _("If a disk has failed, or a PC is lost."),
+        )
         self.setFocusProxy(self.demo_button)
         self.offer_looks()
 
@@ -60,18 +66,7 @@ class Create(Page):
         self.admin = form.add("admin", _("Your name"), QLineEdit())
         self.password = NewPassword(form, _("Password"))
         self.lottery = form.add_tick("lottery", _("We run trips with a lottery"), ticked=True)
-        self.shared = form.add(
-            "shared",
-            _("Where to keep the data"),
-            OneOf(
-                {False: _("On this PC"), True: _("In a PostgreSQL database, shared by several PCs")}
-            ),
-        )
-        self.address = form.add(
-            "address", _("Database address"), QLineEdit(placeholderText=_ADDRESS)
-        )
-        form.reveal(self.address, False)
-        self.shared.changed.connect(lambda: form.reveal(self.address, self.shared.value))
+        self.where = Whereabouts(form)
         self.add_link(_("Back"), console.welcome)
         self.confirm_with(
             _("Create"), lambda: form.submit(self._start, lambda made: console.created(*made))
@@ -83,7 +78,7 @@ class Create(Page):
             admin=self.admin.text(),
             password=self.password.value,
             lottery=self.lottery.isChecked(),
-            address=self.address.text() if self.shared.value else None,
+            address=self.where.value,
         )
         return self.console.work.start(partial(set_up, self.console.home, office), in_order=True)
 
@@ -102,30 +97,39 @@ class RecoveryKey(Page):
         copy = Button(_("Copy"), lambda: QApplication.clipboard().setText(made.recovery_key))
         self.form.body.addLayout(row(STRETCH, copy))
         self.kept = self.form.add_tick("kept", _("I have put the key somewhere safe"))
+        assert console.station
+        self.daily = DailyFields(self.form, console.station, ticked=True)
         if not key_kept:
             warning = _("This PC has no keyring, so it will ask for this key at every start.")
             self.form.banner.say(warning, Tone.WAIT)
-        self.confirm_with(_("Open the desk"), self._go_on)
+        self.confirm_with(_("Open the desk"), lambda: self.form.submit(self._start, self._go_on))
 
-    def _go_on(self) -> None:
-        if self.kept.isChecked():
-            self.console.arrive(self._made.admin)
-        else:
-            self.form.show_error(BadInput(_("Keep the key, then tick this box."), field="kept"))
+    def _start(self) -> Job[None]:
+        if not self.kept.isChecked():
+            raise BadInput(_("Keep the key, then tick this box."), field="kept")
+        return self.daily.save(self._made.admin)
+
+    def _go_on(self, _nothing: None) -> None:
+        self.console.arrive(self._made.admin)
 
 
 class Join(Page):
     def __init__(self, console: "Console") -> None:
-        about = _("Ask the admin who set it up for these.")
+        about = _("Ask an admin for an invitation. They save one in Settings, under Sharing.")
         super().__init__(console, _("Join your office's workspace"), about, width=520)
         form = self.form
-        self.address = form.add(
-            "address", _("Database address"), QLineEdit(placeholderText=_ADDRESS)
+        self.invitation_button = form.add(
+            "invitation",
+            "",
+            Button(_("Open an invitation…"), lambda: OpenInvitation(console).open(), "primary"),
         )
+        form.add_text(_("Or, if you have the recovery key:"), "muted")
+        self.fields = AddressFields(form)
+        self.address = self.fields.server
         self.key = form.add("recovery_key", _("Recovery key"), QLineEdit())
         self.add_link(_("Back"), console.welcome)
         self.confirm_with(_("Join"), lambda: form.submit(self._start, console.use))
 
     def _start(self) -> Job[Workspace]:
-        joining = partial(join, self.console.home, self.key.text(), self.address.text())
+        joining = partial(join, self.console.home, self.key.text(), self.fields.value)
         return self.console.work.start(joining, in_order=True)

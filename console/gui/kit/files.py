@@ -4,9 +4,48 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
+
+from console.gui.kit.buttons import Button
+from console.gui.kit.layout import row
+from core.errors import BadInput
+from core.i18n import _
 
 Chosen = Callable[[Path], object]
+
+
+class PathBox(QWidget):
+    """A file of one of `kinds`, or with none a folder: typed, or chosen in a dialog."""
+
+    def __init__(self, kinds: list[str] | None = None) -> None:
+        super().__init__()
+        self._kinds = kinds
+        self.box, self.button = QLineEdit(), Button(_("Choose…"), self._ask)
+        self.setLayout(row((self.box, 1), self.button))
+        self.setFocusProxy(self.box)
+
+    @property
+    def value(self) -> Path | None:
+        typed = self.box.text().strip().strip('"')  # Windows copies a path in quotes.
+        return Path(typed) if typed else None
+
+    @property
+    def required(self) -> Path:
+        if not self.value:
+            raise BadInput(_("Choose a file."), field="file")
+        return self.value
+
+    def choose(self, path: Path) -> None:
+        self.box.setText(str(path))
+
+    def setAccessibleName(self, name: str) -> None:
+        self.box.setAccessibleName(name)
+
+    def _ask(self) -> None:
+        if self._kinds:
+            ask_to_open(self, self.box.accessibleName(), self._kinds, self.choose)
+        else:
+            ask_for_folder(self, self.box.accessibleName(), self.choose)
 
 
 def ask_to_open(parent: QWidget, title: str, kinds: list[str], chosen: Chosen) -> None:

@@ -10,7 +10,10 @@ from console.gui.kit.layout import STRETCH, column, panel, row, scrolling
 from console.gui.kit.screen import Screen
 from console.gui.line.tab import LineTab
 from console.gui.session import Session
+from console.gui.settings.backups import Backups
+from console.gui.settings.health import health_tab
 from console.gui.settings.people import People
+from console.gui.settings.sharing import Sharing
 from console.gui.settings.teams import Teams
 from console.gui.settings.this_pc import ThisPc
 from console.gui.settings.tokens import Tokens
@@ -26,7 +29,10 @@ TABS: dict[str, tuple[str, Callable[[Session], QWidget], Permission | None]] = {
     "teams": (N_("Teams"), Teams, Permission.ADMINISTER),
     "line": ("LINE", LineTab, Permission.ADMINISTER),
     "workspace": (N_("Workspace"), WorkspaceSettings, Permission.ADMINISTER),
+    "backups": (N_("Data backup"), Backups, Permission.ADMINISTER),
+    "sharing": (N_("Sharing"), Sharing, Permission.ADMINISTER),
     "tokens": (N_("Scripts"), Tokens, Permission.ADMINISTER),
+    "health": (N_("Check-up"), health_tab, None),
 }
 
 

@@ -1,5 +1,7 @@
 """The workspace itself, its people, and the record of what they did."""
 
+from secrets import token_hex
+
 from sqlalchemy import (
     Boolean,
     CheckConstraint,
@@ -60,6 +62,8 @@ people = Table(
     Column("password_hash", Text),
     Column("failed_sign_ins", Integer, nullable=False, server_default="0"),
     Column("next_sign_in_at", Instant),
+    # Locks their offline files on every PC. It never changes, so it outlives a password.
+    Column("offline_secret", Text, nullable=False, default=lambda: token_hex(32)),
 )
 
 person_roles = Table(

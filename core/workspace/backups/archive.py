@@ -22,7 +22,6 @@ from core.i18n import _
 from core.secrets import Keys
 
 FORMAT = 1
-SUFFIX = ".ddbackup"
 
 _MAGIC = b"Duty Desk backup\n"
 _LONGEST_HEADER = 1000

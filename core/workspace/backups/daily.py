@@ -12,6 +12,7 @@ from core.access import Desk, Permission, ReadTx
 from core.errors import BadInput, DeskError, Unavailable
 from core.files import explaining, replacing
 from core.i18n import _
+from core.workspace.backups import SUFFIX
 from core.workspace.backups.standing import record_failure
 from core.workspace.home import Home
 from core.workspace.opening import Workspace
@@ -81,7 +82,6 @@ class DailyBackup:
             self._awake.wait(LOOK_SECONDS)
 
     def _make(self, folder: Path) -> None:
-        from core.workspace.backups.archive import SUFFIX
         from core.workspace.backups.making import back_up
 
         desk, prefix = self._workspace.desk, f"dutydesk-daily-{self._workspace.uid[:8]}-"

@@ -1,0 +1,73 @@
+"""What `dutydesk doctor` finds, in the window."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QShowEvent
+
+from console.gui.kit.buttons import Button
+from console.gui.kit.forms import Form
+from console.gui.kit.labels import Banner
+from console.gui.kit.layout import STRETCH, row
+from console.gui.session import Session
+from console.gui.theme import Tone
+from console.gui.work import Work
+from core.i18n import _
+from core.workspace import Home
+from core.workspace.health import Finding, State, Topic, examine
+
+_TONES = {
+    State.GOOD: Tone.GOOD,
+    State.WARNING: Tone.WAIT,
+    State.BAD: Tone.BAD,
+    State.UNKNOWN: Tone.PLAIN,
+}
+
+
+class Health(Form):
+    """Checks only when it is shown, since it asks the keyring and LINE."""
+
+    def __init__(self, work: Work, home: Home, check: Callable[[], list[Finding]]) -> None:
+        super().__init__()
+        self._start = partial(work.start, check)
+        self.findings = {topic: Banner() for topic in Topic}
+        self.body.setSpacing(8)
+        for topic, banner in self.findings.items():
+            banner.say("\n".join((topic.label, _("Checking…"))), Tone.PLAIN)
+            self.body.addWidget(banner)
+        self.again_button = Button(_("Check again"), self._check)
+        self.body.addLayout(row(self.again_button, log_button(home.logs), STRETCH))
+        add_log_note(self, home.logs)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self._check()
+
+    def _check(self) -> None:
+        self.submit(self._start, self._show)
+
+    def _show(self, findings: list[Finding]) -> None:
+        for it in findings:
+            text = f"{it.topic.label} · {it.state.label}\n{it.message}"
+            self.findings[it.topic].say(text, _TONES[it.state])
+
+
+def health_tab(session: Session) -> Health:
+    station = session.station
+    check = partial(examine, station.home, station.workspace, station.line_origin)
+    return Health(station.work, station.home, check)
+
+
+def add_log_note(form: Form, folder: Path) -> None:
+    note = _("The log is in {folder}. It holds no personal data.").format(folder=folder)
+    label = form.add_text(note, "small")
+    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+
+
+def log_button(folder: Path) -> Button:
+    def show() -> None:  # Until something has been logged, only the folder above it is there.
+        any(QDesktopServices.openUrl(QUrl.fromLocalFile(it)) for it in (folder, folder.parent))
+
+    return Button(_("Open the log folder"), show)
