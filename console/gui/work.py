@@ -20,6 +20,7 @@ Failed = Callable[[DeskError], object]
 
 THREADS = 4
 GARBAGE_CHECK_MS = 1000
+GARBAGE_PATIENCE_SECONDS = 30.0
 CLOSE_SECONDS = 5.0
 
 log = logging.getLogger(__name__)
@@ -88,8 +89,9 @@ class Work(QObject):
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         # A collection that began on a worker would destroy widgets there, and crash.
         gc.disable()
+        self._tidied_at = monotonic()
         self._collector = QTimer(self, interval=GARBAGE_CHECK_MS)
-        self._collector.timeout.connect(_collect_garbage)
+        self._collector.timeout.connect(self._tidy)
         self._collector.start()
 
     def start(self, call: Callable[[], T], *, in_order: bool = False) -> Job[T]:
@@ -113,6 +115,12 @@ class Work(QObject):
         deadline = monotonic() + CLOSE_SECONDS
         for thread in self._threads:
             thread.join(max(0, deadline - monotonic()))
+
+    def _tidy(self) -> None:
+        """Walking all that a large job holds would stall the window, and most of it dies soon."""
+        if not self.unfinished or monotonic() > self._tidied_at + GARBAGE_PATIENCE_SECONDS:
+            _collect_garbage()
+            self._tidied_at = monotonic()
 
     def _serve(self, queue: SimpleQueue[Job[Any] | None]) -> None:
         while job := queue.get():

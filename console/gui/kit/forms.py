@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QCheckBox, QDialog, QProgressBar, QWidget
 
@@ -17,6 +17,8 @@ from core.i18n import _
 
 T = TypeVar("T")
 W = TypeVar("W", bound=QWidget)
+
+_TITLE_BAR = 40
 
 
 class Form(QWidget):
@@ -158,5 +160,15 @@ class Dialog(QDialog):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() is QEvent.Type.LayoutRequest and self.isVisible():
-            self.resize(self.size().expandedTo(self.sizeHint()))
+            self._grow()
         return super().eventFilter(watched, event)
+
+    def _grow(self) -> None:
+        """About its parent's middle, or its buttons would go off the bottom of the screen."""
+        area = QRect(QPoint(), self.size().expandedTo(self.sizeHint()))
+        if area.size() != self.size() and (parent := self.parentWidget()):
+            area.moveCenter(parent.geometry().center())
+            screen = self.screen().availableGeometry()
+            area.moveBottom(min(area.bottom(), screen.bottom()))
+            area.moveTop(max(area.top(), screen.top() + _TITLE_BAR))
+            self.setGeometry(area)

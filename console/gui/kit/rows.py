@@ -64,6 +64,8 @@ class Rows(QTableView, Generic[T]):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(theme.px(height))
         self.horizontalHeader().setStretchLastSection(True)
+        # Sharing the rows' selection, the header would walk all of it for each title it paints.
+        self.horizontalHeader().setSelectionModel(QItemSelectionModel(self._model, self))
         self.horizontalHeader().setVisible(any(titles))
         self.selectionModel().selectionChanged.connect(self._selection_changed)
         self.doubleClicked.connect(self.opened)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from console.gui.commands import Command, offer
@@ -21,7 +21,7 @@ from console.gui.lottery.order_form import NewOrder
 from console.gui.lottery.staging import Marks, Staging
 from console.gui.lottery.trip_forms import CancelDeparture, EditDeparture, TripForm
 from console.gui.session import Session
-from console.gui.theme import Tone
+from console.gui.theme import Tone, px
 from console.gui.watch import Watch
 from core import lottery
 from core.access import ReadTx
@@ -29,7 +29,8 @@ from core.errors import DeskError
 from core.i18n import _, pgettext
 from core.lottery import Batch, Departure, Order, Outcome, Trip
 
-_EFFECT = 6  # The last column.
+_BACKUPS, _PAID, _EFFECT = 3, 4, 6  # Columns.
+_ROOMY = 780  # Narrower than this, two columns give way to what applying would do.
 
 
 @dataclass(frozen=True)
@@ -95,6 +96,7 @@ class DepartureView(QWidget):
         self.setLayout(column(*parts, spacing=0))
         self.setFocusProxy(self.table)
 
+        self.table.viewport().installEventFilter(self)
         self.table.opened.connect(self._open_order)
         self.table.picked.connect(self._offer_actions)
         self.staging.changed.connect(self._show_marks)
@@ -110,10 +112,20 @@ class DepartureView(QWidget):
             self._show_orders([], _("Loading…"))
             self._watch.read(manifest, departure.code)
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QResizeEvent):
+            for place in (_BACKUPS, _PAID):
+                self.table.setColumnHidden(place, self.width() < px(_ROOMY))
+            cursor = self.table.currentIndex()
+            top = self.table.visualRect(cursor).top()
+            if 0 <= top < event.oldSize().height():  # The yellow bar must not cover it.
+                self.table.scrollTo(cursor)
+        return False
+
     def _build_table(self) -> Table[Order]:
         columns: list[Column[Order]] = [
-            Column(_("Order"), lambda order: order.order_number, 124),
-            Column(_("Contact"), lambda order: order.contact.name, 124),
+            Column(_("Order"), lambda order: order.order_number, 116),
+            Column(_("Contact"), lambda order: order.contact.name, 116),
             Column(pgettext("column", "People"), lambda order: str(order.party_size), 52, True),
             Column(_("Backups"), wording.backups, 104),
             Column(_("Paid"), lambda order: f"{order.paid:,}", 78, right=True),

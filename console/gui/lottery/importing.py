@@ -17,6 +17,7 @@ from console.gui.kit.forms import Dialog
 from console.gui.kit.inputs import Choice
 from console.gui.kit.labels import Banner, Label, OneLine
 from console.gui.kit.layout import column, panel, row
+from console.gui.kit.progress import Progress
 from console.gui.kit.table import Column, Table
 from console.gui.lottery import wording
 from console.gui.lottery.import_plan import Kind, Plan, Request, make_plan
@@ -48,10 +49,10 @@ class Import(Dialog):
         self.plan: Plan | None = None
         self.mapping: Mapping | None = None
         self._add_source(departures, kind)
-        self.status, self._mapping_place = Banner(), column()
+        self.status, self._mapping_place, self._progress = Banner(), column(), Progress()
         self.results, self.orders = BatchView(session), ImportedView()
         self.form.body.addLayout(
-            column(self.status, self._mapping_place, self.results, self.orders)
+            column(self._progress, self.status, self._mapping_place, self.results, self.orders)
         )
         self.columns_button = Button(_("Change the columns"), self._change_columns, "link")
         self.buttons.insertWidget(0, self.columns_button)
@@ -86,7 +87,7 @@ class Import(Dialog):
             box.setAccessibleName(name)
         self.kind.activated.connect(lambda: self._vary(kind=self.kind.value, choice=None))
         self.sheet.activated.connect(lambda: self._vary(sheet=self.sheet.value, choice=None))
-        self.departure.activated.connect(lambda: self._vary())
+        self.departure.activated.connect(self._departure_chosen)
         self.form.body.addLayout(row((self.kind, 2), (self.sheet, 2), (self.departure, 3)))
 
     def _choose_file(self) -> None:
@@ -99,10 +100,15 @@ class Import(Dialog):
             self.status.say(message, Tone.WAIT)
 
     def _take(self, source: Source) -> None:
+        self.form.banner.clear()
         self._start(Request(source, self.kind.value))
 
     def _check(self) -> None:
         self._vary(**({"choice": self.mapping.choice} if self.mapping else {}))
+
+    def _departure_chosen(self) -> None:
+        """Columns chosen so far are kept. Mere suggestions don't count as an answer."""
+        self._check() if self.mapping and self.mapping.edited else self._vary()
 
     def _vary(self, **changes: Any) -> None:
         if self._request:
@@ -111,20 +117,18 @@ class Import(Dialog):
             self._show(None)
 
     def _start(self, request: Request) -> None:
-        if self.form.busy:
-            return
         self._request = request = replace(request, departure=self.departure.value)
         source = request.source
         self.source.setText(source.name if isinstance(source, Path) else _("Pasted cells"))
         self._show(None)
-        plan = partial(make_plan, self._session.desk, request)
-        self._submit(lambda: self._session.run(plan), self._show)
+        self._progress.show()
 
-    def _submit(self, start: Callable[[], Job[Plan]], done: Callable[[Plan], None]) -> None:
-        """The choices are locked meanwhile, so that the preview is always of what they say."""
-        for box in (self.kind, self.sheet, self.departure):
-            box.setEnabled(False)
-        self.form.submit(lambda: start().then(self, None, lambda _error: self._show(None)), done)
+        def planned(plan: Plan) -> None:
+            if request is self._request:  # Not if something else has been chosen meanwhile.
+                self._show(plan)
+
+        job = self._session.run(partial(make_plan, self._session.desk, request))
+        job.then(self, planned, lambda error: planned(Plan(self.kind.value, refusal=error)))
 
     def _show(self, plan: Plan | None) -> None:
         self.plan = plan
@@ -134,13 +138,16 @@ class Import(Dialog):
             self.kind.choose(plan.kind)
             self.sheet.offer({"": _("Find the sheet")} | {name: name for name in plan.sheet_names})
             self.sheet.choose(self._request.sheet)
-        for box in (self.kind, self.sheet, self.departure):
-            box.setEnabled(True)
-        self.sheet.setVisible(bool(plan and len(plan.sheet_names) > 1))
+        self._progress.hide()
+        self.sheet.setVisible(self.sheet.count() > 2)  # One sheet is no choice.
         self.departure.setVisible(self.kind.value is Kind.ORDERS)
         self._show_preview(preview)
         self.columns_button.setVisible(bool(plan and plan.table))
         self._show_refusal(refusal)
+        if plan and not isinstance(
+            self.focusWidget(), Choice
+        ):  # Its arrow keys must go on working.
+            (self.mapping or (self.check_button if refusal else self.confirm_button)).setFocus()
 
     def _show_preview(self, preview: Imported | Batch | None) -> None:
         self.results.setVisible(isinstance(preview, Batch))
@@ -155,8 +162,6 @@ class Import(Dialog):
         applies = self.kind.value is Kind.RESULTS
         self.confirm_button.setText(_("Apply and notify") if applies else _("Import"))
         self.confirm_button.setEnabled(worth_saving)
-        if worth_saving:
-            self.confirm_button.setFocus()
 
     def _show_refusal(self, refusal: DeskError | None) -> None:
         if self.mapping:
@@ -192,10 +197,8 @@ class Import(Dialog):
         return self._session.write(sheets.import_orders, self.plan.sheet)
 
     def _refused(self, error: DeskError) -> None:
-        if error.code == "preview_changed" and self._request:
-            self.confirm_button.setEnabled(False)
-            job = self._session.run(partial(make_plan, self._session.desk, self._request))
-            job.then(self, self._show, self.form.show_error)
+        if error.code == "preview_changed":
+            self._vary()
 
 
 class ImportedView(QWidget):
@@ -206,7 +209,7 @@ class ImportedView(QWidget):
             Column(_("Row"), lambda each: str(each.row), 50, right=True),
             Column(_("Order"), lambda each: each.order_number, 130),
             Column(_("Departure"), lambda each: each.departure, 110),
-            Column(_("Name"), lambda each: each.leader),
+            Column(_("Full name"), lambda each: each.leader),
             Column(_("Party size"), lambda each: str(each.party_size), 52, right=True),
             Column(_("Backups"), lambda each: " ".join(each.backups)),
             Column(_("State"), _novelty, 116),

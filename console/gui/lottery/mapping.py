@@ -3,7 +3,9 @@
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from console.gui.kit.labels import Label
+from console.gui.kit.layout import STRETCH, column
 from console.gui.kit.ranked import Ranked
+from console.gui.theme import px
 from core.i18n import _
 from core.sheets import Choice, UnclearColumns
 from core.sheets.faults import shown
@@ -27,9 +29,14 @@ class Mapping(QWidget):
             label = _(field.label)
             box = Ranked(label, columns, unclear.suggested[field.name], several=field.repeats)
             self.boxes[field.name] = box
-            grid.addWidget(Label(label), line, 0)
+            grid.addLayout(column(px(7), Label(label), STRETCH, spacing=0), line, 0)
             grid.addWidget(box, line, 1)
+        self._suggested = self.choice
         self.setFocusProxy(next(iter(self.boxes.values())))
+
+    @property
+    def edited(self) -> bool:
+        return self.choice != self._suggested
 
     @property
     def choice(self) -> Choice:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame
 
 from console.gui.commands import Command, offer
 from console.gui.kit.buttons import CommandButton
-from console.gui.kit.labels import Banner, Label
+from console.gui.kit.labels import Banner, OneLine
 from console.gui.kit.layout import column, row
 from console.gui.lottery import wording
 from console.gui.lottery.review import Review
@@ -17,7 +17,7 @@ from console.gui.theme import Tone
 from core.i18n import _
 from core.lottery import Batch
 
-_LONGEST_PROBLEM = 600  # One may name every order on the departure.
+_LONGEST_PROBLEM = 320  # It may name every order. The confirmation shows the whole of it.
 
 
 class MarkBar(QFrame):
@@ -28,7 +28,7 @@ class MarkBar(QFrame):
         super().__init__()
         self._session, self._staging = session, staging
         self.setProperty("tone", Tone.WAIT.value)
-        self.count, self.summary = Label(role="heading"), Label(role="small", wrap=True)
+        self.count, self.summary = OneLine(role="heading"), OneLine(role="small")
         self.banner = Banner()
         self._review = Command.REVIEW_MARKS.bind(self, self._open_review)
         self.review_button = CommandButton(self._review, "primary")
@@ -47,16 +47,14 @@ class MarkBar(QFrame):
         working = _("Working out what applying would do…")
         self.summary.setText(working if staging.busy else forecast.summary)
         problem = ""
-        details: tuple[str, ...] = ()
         if forecast.refusal:
-            problem = forecast.refusal.summary
-            details = tuple(_clipped(each) for each in forecast.refusal.problems)
+            problem = str(forecast.refusal)
         elif forecast.outdated:
             problem = _(
                 "Orders that changed after they were marked: {count:,}. Check them, then mark "
                 "them again or clear their marks."
             ).format(count=forecast.outdated)
-        self.banner.say(problem, Tone.BAD, details)
+        self.banner.say(_clipped(problem), Tone.BAD)
         outdated = problem if forecast.outdated and not staging.busy else ""
         offer(self._review, unless=self._session.obstacle or outdated)
 
@@ -66,7 +64,9 @@ class MarkBar(QFrame):
         self.cleared.emit(marks)
 
     def _open_review(self) -> None:
-        Review(self, self._session, partial(resolve, self._staging.marks), self._applied).open()
+        staging = self._staging
+        known = None if staging.busy else staging.forecast.batch
+        Review(self, self._session, partial(resolve, staging.marks), known, self._applied).open()
 
     def _applied(self, batch: Batch) -> None:
         self._staging.keep({})

@@ -54,6 +54,7 @@ class PayRefund(_OrderDialog):
         self.amount.valueChanged.connect(self._show_net)
         self.fee.valueChanged.connect(self._show_net)
         self._show_net()
+        self.amount.selectAll()
         self.confirm_with(
             _("Record as paid"),
             lambda: session.write(
@@ -102,19 +103,17 @@ class Place(_OrderDialog):
         with_room = {
             each.code: wording.as_option(each)
             for each in siblings
-            if each.open and each.free_seats >= order.party_size
+            if each.open and each.free_seats >= order.party_size and each.code != order.departure
         }
         if not with_room:
             self.form.add_text(
                 _(
-                    "No open departure of this trip has room for the party. Add seats or a "
+                    "No other open departure of this trip has room for the party. Add seats or a "
                     "departure, or cancel the order."
                 )
             )
             return
-        # The date that it lost comes last, so that Enter alone never puts it back there.
-        ranked = dict(sorted(with_room.items(), key=lambda pair: pair[0] == order.departure))
-        self.departure = self.form.add("departure", _("Departure"), OneOf(ranked))
+        self.departure = self.form.add("departure", _("Departure"), OneOf(with_room))
         self.form.add_text(_("Its payments move with it, and it gets a notice."), "small")
         self.confirm_with(
             _("Place it"),

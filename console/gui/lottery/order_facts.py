@@ -36,7 +36,7 @@ def travellers(order: Order, revealed: Sequence[Traveller]) -> Lines:
 def contact(order: Order) -> Lines:
     reach = order.contact
     lines: Lines = [
-        (_("Name"), reach.name),
+        (_("Full name"), reach.name),
         (_("Phone"), reach.phone or NOTHING),
         ("LINE", _("Linked") if reach.line_user else _("Not linked: notices become calls to make")),
     ]

@@ -24,7 +24,7 @@ class TravellerRow(QWidget):
     def __init__(self, known: MaskedTraveller | None, place: int | None) -> None:
         super().__init__()
         self._place = place
-        self.name = QLineEdit(known.name if known else "", placeholderText=_("Name"))
+        self.name = QLineEdit(known.name if known else "", placeholderText=_("Full name"))
         self.name.setAccessibleName(_("A traveller's name"))
         mask = known.masked_id if known else None
         self.id_number = QLineEdit(placeholderText=mask or _("ID or passport number"))

@@ -85,22 +85,33 @@ def changes_something(batch: Batch) -> bool:
 
 
 class Review(Dialog):
+    """`known` is the preview that the person has already seen, if it is up to date."""
+
     def __init__(
-        self, parent: QWidget, session: Session, resolver: Resolver, done: Callable[[Batch], object]
+        self,
+        parent: QWidget,
+        session: Session,
+        resolver: Resolver,
+        known: Batch | None,
+        done: Callable[[Batch], object],
     ) -> None:
         super().__init__(parent, _("Apply these results?"), width=720)
         self._session, self._resolver = session, resolver
         self.view = BatchView(session)
         self.form.body.addWidget(self.view)
         self.confirm_with(_("Apply and notify"), self._apply, done)
-        self.view.hide()
-        self.confirm_button.setEnabled(False)
-        self.form.submit(lambda: session.preview(resolver), self._show)
+        if known:
+            self.view.show_batch(known)
+        else:
+            self.view.hide()
+            self.confirm_button.setEnabled(False)
+            self.form.submit(lambda: session.preview(resolver), self._show)
 
     def _show(self, batch: Batch) -> None:
         self.view.show_batch(batch)
         self.view.show()
         self.confirm_button.setEnabled(True)
+        self.confirm_button.setFocus()
 
     def _apply(self) -> Job[Batch]:
         job = self._session.write(self._resolver, expected=self.view.batch)

@@ -53,7 +53,7 @@ class DeparturesScreen(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._watch: Watch[Found] = Watch(session, self, self._show)
-        self.search = SearchBox(_("Departure, order or traveller"))
+        self.search = SearchBox(_("Date, order or name"))
         self.listed: Tiles[Departure | Order] = Tiles(_("Departures"), self._tile, _key)
         self.past = QCheckBox(_("Show past departures"))
         self._new_trip = Command.NEW_TRIP.bind(self, self._add_trip)

@@ -33,6 +33,7 @@ def resolve(marks: Marks, tx: WriteTx, *, expected: Batch | None = None) -> Batc
 
 @dataclass(frozen=True)
 class Forecast:
+    batch: Batch | None = None
     results: Mapping[str, Result] = field(default_factory=dict)
     promoted: frozenset[str] = frozenset()
     summary: str = ""
@@ -141,6 +142,7 @@ def _foresee(desk: Desk, marks: Marks, orders: Sequence[Order]) -> Forecast:
     sound = {number: mark for number, mark in marks.items() if number not in outdated}
     batch = desk.preview(partial(resolve, sound))
     return Forecast(
+        batch,
         {result.order_number: result for result in batch.results},
         frozenset(each.order_number for each in batch.promotions),
         joined(wording.tally(batch), wording.notices(batch)),

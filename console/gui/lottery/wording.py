@@ -28,7 +28,7 @@ def departure_tile(departure: Departure, marks: int) -> Tile:
     if not departure.open:
         corner = pill(departure.standing, Tone.BAD if departure.cancelled else Tone.PLAIN)
     return Tile(
-        f"{departure.trip_name} {day(departure.date, year=departure.past)}",
+        outing(departure, year=departure.past),
         corner,
         departure.booked_count / (departure.capacity or 1),
         pill(marked(marks), Tone.WAIT) if marks else small(_progress(departure)),
@@ -41,8 +41,9 @@ def order_tile(order: Order) -> Tile:
     return Tile(order.order_number, standing(order), outing(order), contact, party(order))
 
 
-def outing(of: Departure | Order) -> str:
-    return f"{of.trip_name} {day(of.date)}"
+def outing(of: Departure | Order, *, year: bool = True) -> str:
+    """In English the date leads, so that a long name can't push it out of sight."""
+    return _("{date} {trip}").format(trip=of.trip_name, date=day(of.date, year=year))
 
 
 def party(order: Order) -> str:
@@ -136,8 +137,13 @@ def promoted() -> Cell:
 
 
 def tally(batch: Batch) -> str:
-    counts = {kind.label: batch.count(kind) for kind in Exit}
-    counts[pgettext("tally", "Promoted")] = len(batch.promotions)
+    tenseless = {
+        Exit.CONFIRMED: pgettext("tally", "Confirmations"),
+        Exit.TRANSFERRED: pgettext("tally", "Moves"),
+        Exit.CANCELLED: pgettext("tally", "Cancellations"),
+    }
+    counts = {tenseless.get(kind, kind.label): batch.count(kind) for kind in Exit}
+    counts[pgettext("tally", "Promotions")] = len(batch.promotions)
     return joined(*(f"{label} {count:,}" for label, count in counts.items() if count))
 
 

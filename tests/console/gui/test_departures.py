@@ -1,0 +1,105 @@
+from PySide6.QtWidgets import QApplication
+
+from console.gui.commands import Command
+from console.gui.lottery.order_form import NewOrder
+from console.gui.lottery.trip_forms import CancelDeparture, EditDeparture, NewDeparture, TripForm
+from core import lottery
+from core.lottery import Contact
+from tests.support.databases import only_on
+from tests.support.line_control import choose, column, open_departure
+from tests.support.lottery import PAST, SPRING
+
+pytestmark = only_on("sqlite")
+
+
+def test_an_empty_workspace_leads_from_trip_to_departure_to_order(office, at_desk):
+    lin = at_desk("line_control")
+    screen = lin.visit("departures")
+
+    lin.click(screen.first_trip)
+    trip = lin.dialog(TripForm)
+    lin.type(trip.name, "玉山主峰")
+    lin.type(trip.code, "YS")
+    lin.click(trip.limited)
+    lin.confirm(trip)
+    first = lin.dialog(NewDeparture)
+    first.date.choose(SPRING)
+    lin.type(first.price, "5000")
+    lin.confirm(first)
+    lin.until(lambda: screen.view.shown)
+    assert "No orders yet" in screen.view.table.empty_text
+
+    lin.choose(Command.NEW_DEPARTURE)
+    second = lin.dialog(NewDeparture)
+    lin.type(second.code, "NEXT")
+    lin.confirm(second)
+    lin.click(open_departure(lin, f"YS-{SPRING:%y%m%d}").buttons[Command.NEW_ORDER])
+    form = lin.dialog(NewOrder)
+    lin.type(form.travellers.rows[0].name, "王小明")
+    lin.type(form.travellers.rows[0].id_number, "A123456789")
+    lin.click(form.travellers.add_button)
+    lin.type(form.travellers.rows[1].name, "<b>李堃</b>")
+    lin.press("Tab")
+    assert QApplication.focusWidget() is form.travellers.rows[1].id_number
+    choose(lin, form.backups.boxes[0], "NEXT")
+    lin.click(form.confirm_button)
+    assert "ID number" in form.form.error_text
+    lin.type(form.travellers.rows[1].id_number, "A800000014")
+    lin.confirm(form)
+
+    [order] = office.line_control.read(lottery.list_orders)
+    assert [each.name for each in order.travellers] == ["王小明", "<b>李堃</b>"]
+    assert (order.date, order.price) == (SPRING, 10_000)
+    assert [(each.departure, (each.date - SPRING).days) for each in order.backups] == [("NEXT", 7)]
+    lin.until(lambda: column(screen.view.table, 1) == {order.order_number: "王小明"})
+
+
+def test_a_departure_is_edited_closed_reopened_and_cancelled(control, at_desk):
+    control.departure("A", 1)
+    control.book("A-1", "A", paid=3000)
+    control.book("A-2", "A")
+    lin = at_desk("line_control")
+    view = open_departure(lin, "A")
+
+    lin.choose(Command.EDIT_DEPARTURE)
+    form = lin.dialog(EditDeparture)
+    control.write(lottery.update_departure, "A", price=7000)
+    lin.type(form.capacity, "2")
+    lin.confirm(form)
+    assert control.order("A-2").seated
+    assert control.read(lottery.get_departure, "A").price == 7000
+
+    lin.choose(Command.CLOSE_DEPARTURE)
+    lin.until(lambda: "Closed" in view.header.about.text())
+    assert not view.buttons[Command.NEW_ORDER].isEnabled()
+    lin.choose(Command.REOPEN_DEPARTURE)
+    lin.until(view.buttons[Command.NEW_ORDER].isEnabled)
+
+    lin.choose(Command.CANCEL_DEPARTURE)
+    lin.confirm(lin.dialog(CancelDeparture))
+    assert (control.order("A-1").refund_due, control.booked("A")) == (3000, 0)
+
+
+def test_search_finds_orders_and_past_departures_which_the_list_leaves_out(control, at_desk):
+    control.departure("A")
+    control.departure("OLD", on=PAST)
+    control.book("N-77", "A", ids=["A123456789"], contact=Contact("陳大文", "0912-345-678"))
+    lin = at_desk("line_control")
+    screen = lin.visit("departures")
+
+    def listed():
+        return [getattr(each, "code", None) or each.order_number for each in screen.listed.items]
+
+    lin.until(lambda: listed() == ["A"])
+    for words in ("n-77", "大文", "0912345", "a123456789"):
+        lin.type(screen.search, words)
+        lin.until(lambda: listed() == ["N-77"])
+        lin.type(screen.search, "2020/2/14")
+        lin.until(lambda: listed() == ["OLD"])
+    lin.press("Esc")
+    lin.click(screen.past)
+    lin.until(lambda: listed() == ["OLD", "A"])
+
+
+def test_only_line_control_sees_the_section(at_desk):
+    assert "departures" not in at_desk("volunteer").desk.sidebar.buttons

@@ -1,0 +1,175 @@
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from console.gui.line.link_code import LinkByCode
+from console.gui.lottery import order_dialogs as dialogs
+from console.gui.lottery.order_form import AmendOrder
+from core import lottery
+from core.people import links
+from tests.support.databases import only_on
+from tests.support.line_control import column, open_departure, open_order, pick
+from tests.support.lottery import TRAVELLER_ON_LINE
+
+pytestmark = only_on("sqlite")
+
+
+@pytest.fixture
+def lin(control, at_desk):
+    control.departure("A", 4)
+    control.departure("B", 1)
+    return at_desk("line_control")
+
+
+def press(person, page, name, kind):
+    """A button of the order's page, or an entry of its More menu."""
+    person.until(page.offered[name].isEnabled)
+    if name in page.buttons:
+        person.click(page.buttons[name])
+    else:
+        page.offered[name].trigger()
+    return person.dialog(kind)
+
+
+def worklist(person, place, number):
+    listing = person.visit(place).lists[place]
+    person.click_row(listing.table, lambda item: listing.table.words(item, 0) == number)
+    return listing
+
+
+def test_ids_are_masked_until_an_audited_reveal_and_again_after_leaving(office, control, lin):
+    control.book("A-1", "A", ids=["A123456789"])
+    page = open_order(lin, "A-1")
+    assert page.travellers.text == "Guest 0 A******789"
+
+    lin.click(page.buttons["reveal"])
+    assert page.travellers.text == "Guest 0 A123456789"
+    assert office.sql("SELECT subject FROM audit WHERE action = 'order.reveal_ids'") == [("A-1",)]
+
+    lin.visit("settings")
+    assert page.travellers.text == "Guest 0 A******789"
+
+
+def test_amending_keeps_ids_and_line_and_survives_a_payment_meanwhile(control, lin):
+    control.book("A-1", "A", ids=["A123456789", "A800000014"])
+    page = open_order(lin, "A-1")
+    form = press(lin, page, "amend", AmendOrder)
+
+    lin.click(form.travellers.rows[0].remove_button)
+    lin.type(form.remark, "素食")
+    control.pay("A-1", 1000)
+    lin.until(lambda: page.order.paid)
+    lin.confirm(form)
+
+    order = control.order("A-1")
+    assert [(each.name, each.masked_id) for each in order.travellers] == [("Guest 1", "A******014")]
+    assert (order.remark, order.contact.line_user) == ("素食", TRAVELLER_ON_LINE)
+
+
+def test_a_payment_counts_once_and_can_be_reversed_or_refunded_less_a_fee(control, lin):
+    control.book("A-1", "A", 2, paid=500)
+    page = open_order(lin, "A-1")
+
+    pay = press(lin, page, "pay", dialogs.Pay)
+    assert pay.amount.value() == 5500
+    control.pay("A-1", 5500, operation_id=pay.operation)  # A first try, whose answer was lost.
+    lin.confirm(pay)
+    assert control.order("A-1").paid == 6000
+
+    lin.until(lambda: page.order.paid == 6000)
+    reverse = press(lin, page, "reverse", dialogs.Reverse)
+    lin.type(reverse.reason, "Wrong order")
+    lin.confirm(reverse)
+    lin.until(lambda: "Payment reversed NT$5,500 Wrong order" in page.ledger.text)
+
+    lin.confirm(press(lin, page, "cancel", dialogs.CancelOrder))
+    refund = press(lin, page, "refund", dialogs.PayRefund)
+    lin.type(refund.fee, "30")
+    assert refund.net.text() == "The traveller gets NT$470."
+    lin.confirm(refund)
+    lin.until(lambda: "Refund paid NT$500 Fee NT$30" in page.ledger.text)
+
+
+def test_the_page_says_why_and_leads_through_placing_and_correcting(control, lin):
+    control.departure("C", 4)
+    control.book("A-1", "A", 2, backups=["B"], line=False)
+    control.lose("A-1")
+    view = open_departure(lin, "A")
+    page = lin.desk.current_screen.order_view
+    pick(lin, view.table, "A-1")
+    lin.press("Return")
+    lin.until(lambda: "B has too few seats: 1 left." in page.situation.text)
+    assert "No LINE contact" in page.notices.text
+
+    place = press(lin, page, "place", dialogs.Place)
+    assert list(place.departure.buttons) == ["C"]
+    lin.confirm(place)
+    lin.click(lin.until(lambda: page.relatives.get("A-1.T1")))
+    lin.until(lambda: page.order and page.order.departure == "C")
+    lin.click(page.relatives["A-1"])
+    correct = press(lin, page, "correct", dialogs.Correct)
+    lin.type(correct.reason, "Misread the list")
+    lin.confirm(correct)
+
+    lin.until(lambda: "Result corrected · Misread the list" in page.history.text)
+    assert control.order("A-1").undecided
+    lin.press("Esc")
+    assert QApplication.focusWidget() is view.table
+
+
+def test_a_waiting_order_says_why_and_offers_a_line_code_but_no_payment(control, lin):
+    control.book("B-1", "B")
+    control.book("B-2", "B", line=False)
+    page = open_order(lin, "B-2")
+
+    assert page.situation.text == "Still on the waitlist: B has too few seats: 0 left."
+    assert not page.buttons["pay"].isVisible()
+    link = press(lin, page, "link", LinkByCode)
+    lin.until(lambda: links.code_in(link.code.text()))
+
+
+def test_awaiting_orders_are_placed_or_cancelled_and_refunds_are_paid(control, lin):
+    control.book("A-1", "A", 2, backups=["B"])
+    control.book("A-2", "A", 2, backups=["B"], paid=6000)
+    control.draw(lost=["A-1", "A-2"])
+    control.departure("C", 2)
+
+    lin.click(worklist(lin, "awaiting", "A-1").place_button)
+    lin.confirm(lin.dialog(dialogs.Place))
+    lin.click(worklist(lin, "awaiting", "A-2").cancel_button)
+    lin.confirm(lin.dialog(dialogs.CancelOrder))
+    refunds = worklist(lin, "refunds", "A-2")
+    assert column(refunds.table, 5) == {"A-2": "6,000"}
+    lin.click(refunds.refund_button)
+    lin.confirm(lin.dialog(dialogs.PayRefund))
+
+    lin.until(lambda: not refunds.table.items)
+    assert (control.booked("C"), control.order("A-2").refunded) == (2, 6000)
+
+
+def test_overdue_seats_are_released_from_the_list_or_the_page(office, control, lin):
+    control.book("A-1", "A")
+    control.book("A-2", "A")
+    office.sql("UPDATE orders SET seated_at = '2020-01-01 00:00:00.000000'")
+    control.trip(deposit_days=3)
+
+    lin.click(worklist(lin, "overdue", "A-1").release_button)
+    lin.confirm(lin.dialog(dialogs.Release))
+    lin.click(worklist(lin, "overdue", "A-2").open_button)
+    page = lin.desk.current_screen.order_view
+    lin.confirm(press(lin, page, "release", dialogs.Release))
+
+    assert control.booked("A") == 0
+
+
+def test_a_call_shows_what_to_say_and_is_ticked_off_or_put_back(control, lin):
+    control.book("A-1", "A", line=False)
+    control.win("A-1")
+    calls = worklist(lin, "calls", "A-1")
+    assert "Pay into account 000-123." in calls.script.text()
+
+    lin.click(calls.done_button)
+    lin.until(lambda: not calls.table.items and not calls.script.isVisible())
+    assert control.read(lottery.list_calls) == []
+
+    lin.click(calls.ticked.undo_button)
+    lin.until(lambda: calls.table.items)
