@@ -2,8 +2,9 @@
 
 import pkgutil
 from importlib import import_module
+from typing import Any
 
-from sqlalchemy import CheckConstraint, MetaData
+from sqlalchemy import CheckConstraint, ColumnElement, MetaData, TextClause
 
 metadata = MetaData(
     naming_convention={
@@ -26,3 +27,11 @@ def legal(column: str, values: str) -> CheckConstraint:
     """Limit a column to the space-separated `values`."""
     quoted = ", ".join(f"'{value}'" for value in values.split())
     return CheckConstraint(f"{column} IN ({quoted})", name=column)
+
+
+def only_where(condition: ColumnElement[bool] | TextClause) -> dict[str, Any]:
+    """The `info` of a partial index, whose condition the migration gives to each engine.
+
+    Saying `postgresql_where` here would import that whole dialect at every start.
+    """
+    return {"where": condition}

@@ -15,7 +15,7 @@ from sqlalchemy import (
 )
 
 from core.db.clock import Instant
-from core.db.tables import legal, metadata
+from core.db.tables import legal, metadata, only_where
 from core.db.tables.outbox import outbox
 from core.db.tables.workspace import people, teams
 
@@ -50,7 +50,7 @@ cards = Table(
     Index(None, "stage", "id"),
     Index(None, "stage", "updated_at"),
     Index(None, "stage", "holder_id"),
-    Index("ix_cards_open", "id", sqlite_where=_OPEN, postgresql_where=_OPEN),
+    Index("ix_cards_open", "id", info=only_where(_OPEN)),
     info={"searched": True},
 )
 

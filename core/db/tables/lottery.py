@@ -19,7 +19,7 @@ from sqlalchemy import (
 )
 
 from core.db.clock import Instant
-from core.db.tables import legal, metadata
+from core.db.tables import legal, metadata, only_where
 from core.db.tables.outbox import outbox
 from core.db.tables.workspace import people
 
@@ -113,7 +113,7 @@ OWES_DEPOSIT = text(
     "booking_state IN ('pending', 'confirmed') AND coalesce(lottery_state, '') <> 'lost' "
     "AND paid - refund_due - refunded < CAST(party_size AS BIGINT) * deposit"
 )
-Index(None, orders.c.seated_at, sqlite_where=OWES_DEPOSIT, postgresql_where=OWES_DEPOSIT)
+Index(None, orders.c.seated_at, info=only_where(OWES_DEPOSIT))
 
 travellers = Table(
     "travellers",

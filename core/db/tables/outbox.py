@@ -14,7 +14,7 @@ from sqlalchemy import (
 )
 
 from core.db.clock import Instant
-from core.db.tables import legal, metadata
+from core.db.tables import legal, metadata, only_where
 
 # A query gets the partial indexes only if it spells this out, with no parameters. It is negative
 # so that no planner prefers the index on status, and then sorts the whole backlog.
@@ -47,8 +47,8 @@ outbox = Table(
     legal("settlement", "arrived drop resend"),
     CheckConstraint("provider_id IS NULL OR status = 'accepted'", name="acceptance_is_final"),
     Index(None, "status", "id"),
-    Index(None, "topic", "recipient", "id", sqlite_where=_UNFINISHED, postgresql_where=_UNFINISHED),
-    Index(None, "due_at", "id", sqlite_where=_UNFINISHED, postgresql_where=_UNFINISHED),
+    Index(None, "topic", "recipient", "id", info=only_where(_UNFINISHED)),
+    Index(None, "due_at", "id", info=only_where(_UNFINISHED)),
 )
 
 outbox_attempts = Table(
