@@ -12,6 +12,7 @@ pytest_plugins = [
     "tests.support.lottery",
     "tests.support.post",
     "tests.support.webhook",
+    "tests.support.full_office",
 ]
 
 try:

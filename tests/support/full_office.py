@@ -1,0 +1,117 @@
+"""An office that has used every feature, for proving that a copy of it loses nothing."""
+
+from contextlib import closing
+
+import pytest
+
+from core import handbook, inbox, layouts, people, webhook
+from core.db import Location, Mode, connect
+from core.db.tables import whole_schema
+from core.inbox.notifications import ClaimButton
+from core.line.phone import Phone
+from core.line.practice import PracticeLine
+from core.lottery import sheets
+from core.outbox.sender import send_due
+from core.people import devices, links
+from core.records import exports
+from core.records.periods import Period
+from core.secrets import MemoryVault, Secret
+from core.sheets import read_pasted
+from tests.support.databases import Databases
+from tests.support.lottery import Control
+from tests.support.office import GROUP, VISITOR, VOLUNTEER_ON_LINE, Office
+from tests.support.webhook import make_bot
+
+PHOTO = bytes(range(256)) * 400
+AWKWARD = "堃 🍚 'quoted' \\N\ttab\r\nline"
+ID_NUMBER = "A123456789"
+
+
+def use_every_feature(office):
+    with PracticeLine() as line, closing(make_bot(office.program, line)) as bot:
+
+        def deliver(body, signature):
+            bot.receive(body, signature)
+            bot.catch_up()
+
+        _talk_on_line(office, lambda user, group=None: Phone(line, user, group, deliver))
+        _run_a_trip(office)
+        send_due(office.program, MemoryVault({Secret.LINE_TOKEN: line.token}), origin=line.origin)
+    office.register("R-1", text=AWKWARD)  # Its notification is left waiting.
+    office.volunteer.write(inbox.add_note, "R-1", AWKWARD, operation_id="note")
+    office.coordinator.write(handbook.save, "public/Huts", AWKWARD, version=None)
+    today = office.admin.read(lambda tx: tx.today)
+    office.coordinator.write(exports.request, Period(today, today))
+    office.admin.write(links.person_link_code, "Colin")
+    office.program.write(devices.start_device, client="laptop", address="127.0.0.1")
+    office.admin.write(people.disable_person, "Otto")
+
+
+def _talk_on_line(office, phone):
+    office.admin.write(webhook.set_categories, [webhook.Category("Trips", "Travel")])
+    visitor, stranger = phone(VISITOR), phone("U" + "2" * 32)
+    for event in (visitor.text("請問山屋"), visitor.text("1"), visitor.photo(PHOTO)):
+        visitor.send(event)
+    for event in (stranger.text("Hello"), stranger.unsend(stranger.text("Never came"))):
+        stranger.send(event)
+    [card] = office.admin.read(inbox.list_cards, inbox.CardFilter())
+    vera = phone(VOLUNTEER_ON_LINE, GROUP)
+    vera.send(vera.press(ClaimButton(card.request_id, 1).data))
+    office.volunteer.write(inbox.reply, card.request_id, "有的", operation_id="reply")
+    office.program.write(links.redeem, "0" * 8, user=stranger.chat, group="")
+
+
+def _run_a_trip(office):
+    control = Control(office)
+    control.trip(waitlist=True)
+    control.departure("D-1")
+    control.departure("D-2")
+    control.book("A-1", "D-1", ids=[ID_NUMBER], backups=["D-2"])
+    control.pay("A-1", 3000, reference="12345")
+    control.book("A-2", "D-1", paid=3000)
+    control.reverse("A-2", "payment")
+    control.draw(won=["A-2"], lost=["A-1"])
+    form = read_pasted("時間戳記,報名梯次,領隊姓名\n2031/1/4 下午 1:40:02,D-2,示範甲")
+    table = layouts.open_table(control.desk, form, sheets.ORDERS, {"name": ["領隊姓名"]})
+    control.write(sheets.import_orders, sheets.read_orders(table))
+
+
+def every_row(address):
+    """Read in the plainest way, and so independently of the code that copies them."""
+    with closing(connect(Location.parse(address))) as database:  # noqa: SIM117
+        with database.transaction(Mode.READ) as db:
+            return {
+                table.name: {tuple(row._mapping.items()) for row in db.execute(table.select())}
+                for table in whole_schema().sorted_tables
+            }
+
+
+@pytest.fixture
+def full_office(plan, plans, engine, databases, tmp_path_factory):
+    if (engine, "full") not in plans:
+        lasting = Databases(tmp_path_factory.mktemp("full"), databases.server)
+        office = Office(plan, lasting.create(copy_of=plan.address))
+        with office.workspace:
+            use_every_feature(office)
+        plans[engine, "full"] = office.address
+    made = Office(plan, databases.create(copy_of=plans[engine, "full"]))
+    yield made
+    made.workspace.close()
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def target_engine(request):
+    return request.param
+
+
+@pytest.fixture
+def targets(target_engine, request, tmp_path):
+    """Like `databases`, for where a workspace is restored or moved to."""
+    server = request.getfixturevalue("postgres") if target_engine == "postgresql" else None
+    made = Databases(tmp_path, server)
+    yield made
+    made.drop_all()
+
+
+def directions(*pairs):
+    return pytest.mark.parametrize(("engine", "target_engine"), pairs)
