@@ -29,17 +29,19 @@ def find_postgres():
 class PostgresServer:
     PASSWORD = "throw-away-password"
 
-    def __init__(self, binaries, *, durable=False):
+    def __init__(self, binaries, *, durable=False, folder=None):
+        """A `folder` that an earlier server used still has that server's databases."""
         self.binaries = binaries
         self.port = free_port()
         self.durable = durable
-        self.folder = Path(tempfile.mkdtemp(prefix="dutydesk-postgres-"))
+        self.folder = folder or Path(tempfile.mkdtemp(prefix="dutydesk-postgres-"))
         self.user = "nobody" if os.name == "posix" and os.geteuid() == 0 else None  # Never root.
         (self.folder / "password").write_text(self.PASSWORD)
         if self.user:
             shutil.chown(self.folder, self.user)
-        self._run("initdb", "data", "-U", "desk", "-A", "password", "--pwfile=password",
-                  "-E", "UTF8", "--no-locale", "--no-sync")  # fmt: skip
+        if not (self.folder / "data").exists():
+            self._run("initdb", "data", "-U", "desk", "-A", "password", "--pwfile=password",
+                      "-E", "UTF8", "--no-locale", "--no-sync")  # fmt: skip
         self.start()
 
     def start(self):
