@@ -9,7 +9,7 @@ import typer
 from console.cli.output import Output, listing, said
 from console.cli.session import open_desk
 from core.access import Desk
-from core.i18n import _
+from core.i18n import _, pgettext
 from core.records import audit, erasure, exports, reports, subjects
 from core.records.actions import AREAS, action_name
 from core.records.periods import FIRST_DAY, LAST_DAY, Period
@@ -124,7 +124,7 @@ def list_audit(
         {
             _("Time"): lambda entry: f"{entry.at.astimezone(zone):%Y-%m-%d %H:%M:%S}",
             _("Person"): lambda entry: entry.person,
-            _("What happened"): lambda entry: action_name(entry.action),
+            pgettext("audit", "Action"): lambda entry: action_name(entry.action),
             _("About"): lambda entry: entry.subject,
         },
     )

@@ -51,7 +51,7 @@ class Erasure:
             _("Orders ({count}): {some}"): self.orders,
             _("Names and ID numbers ({count}): {some}"): self.names,
             _("Still open, and left open ({count}): {some}"): self.still_open,
-            _("Same name or LINE account, to erase separately ({count}): {some}"): self.related,
+            _("Same name or LINE account, but not erased ({count}): {some}"): self.related,
         }
         return [
             line.format(count=len(items), some=", ".join(items[:_LISTED]))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
-from sqlalchemy import ColumnElement, exists, select
+from sqlalchemy import ColumnElement, FromClause, exists, select
 
 from core.access import ReadTx
 from core.db.tables.inbox import cards, entries
@@ -89,7 +89,8 @@ def _of_traveller(tx: ReadTx, who: Traveller) -> Scope:
     same_id = select(travellers.c.order_id).where(travellers.c.id_index == (id_index or b""))
     by_id = tx.db.execute(_ORDERS.where(orders.c.id.in_(same_id))).all()
     has_name = orders.c.search_text.contains(name, autoescape=True)
-    namesakes = tx.db.execute(_ORDERS.where(has_name)).all()
+    alike = tx.db.execute(_ORDERS.where(has_name))
+    namesakes = [row for row in alike if name in row.search_text.splitlines()]
     own_ways = {way for row in (order, *by_id) for way in _ways_to_reach(row, name)}
     by_contact = [row for row in namesakes if own_ways & _ways_to_reach(row, name)]
     families = (row.family for row in (order, *by_id, *by_contact))
@@ -150,18 +151,22 @@ def _closed_before(tx: ReadTx, day: date) -> Scope:
     resolved = (cards.c.stage == Stage.RESOLVED) & (cards.c.updated_at < cutoff)
 
     member = orders.alias("member")
-    of_family = select(member.c.id).where(member.c.family == orders.c.family)
-    history, money = of_family.join(order_events), of_family.join(ledger)
+
+    def family_has(table: FromClause, *where: ColumnElement[bool]) -> ColumnElement[bool]:
+        of_family = select(member.c.id).where(member.c.family == orders.c.family, *where)
+        return of_family.select_from(member.join(table)).exists()
+
     cancelled = (orders.c.booking_state == BookingState.CANCELLED) & ~(
-        history.where(order_events.c.at >= cutoff).exists()
-        | money.where(ledger.c.at >= cutoff).exists()
+        family_has(order_events, order_events.c.at >= cutoff)
+        | family_has(ledger, ledger.c.at >= cutoff)
     )
     nothing_kept = orders.c.paid == orders.c.refunded
     went = orders.c.booking_state == BookingState.CONFIRMED
     lapsed = orders.c.lottery_state.is_distinct_from(LotteryState.LOST) & nothing_kept
     over = (departures.c.date < day) & (went | lapsed)
-    has_names = of_family.join(travellers).where(travellers.c.name != ERASED).exists()
-    has_notes = money.join(ledger_notes).exists() | (orders.c.contact_name != ERASED)
+    has_names = family_has(travellers, travellers.c.name != ERASED)
+    has_names |= orders.c.contact_name != ERASED
+    has_notes = family_has(ledger, ledger.c.operation_id.in_(select(ledger_notes.c.operation_id)))
     closed = select(orders.c.family).join(departures)
     closed = closed.where(
         orders.c.latest, orders.c.refund_due == 0, cancelled | over, has_names | has_notes

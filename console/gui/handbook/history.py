@@ -22,11 +22,11 @@ class History(Dialog):
         self, parent: QWidget, session: Session, versions: list[Page], done: Callable[[Page], None]
     ) -> None:
         self._newest = newest = versions[0]
-        super().__init__(parent, _("History of “{title}”").format(title=newest.title), width=840)
+        super().__init__(parent, _("History of “{title}”").format(title=newest.title), width=900)
         removed = pill(pgettext("handbook", "Removed"))
         columns: list[Column[Page]] = [
             Column(_("Version"), lambda page: removed if page.removed else str(page.version), 100),
-            Column(_("Time"), lambda page: moment(page.at, session.now), 130),
+            Column(_("Time"), lambda page: moment(page.at, session.now), 150),
             Column(_("Person"), lambda page: page.author or ""),
         ]
         self.versions = Table(_("History"), columns, lambda page: page.version)

@@ -38,7 +38,8 @@ class Reader(QTextBrowser):
         """`plain` is for a canned reply, which LINE shows exactly as it was typed."""
         if (text, plain) == self._shown:
             return
-        self._shown, position = (text, plain), self.verticalScrollBar().value()
+        position = self.verticalScrollBar().value() if self._shown else 0
+        self._shown = text, plain
         as_typed = f"<p style='white-space: pre-wrap'>{escape(text)}</p>"
         self.setHtml(as_typed if plain else _MARKDOWN.render(text))
         self.verticalScrollBar().setValue(position)

@@ -65,6 +65,8 @@ class HandbookScreen(Screen):
         self.pages.picked.connect(self._open_picked)
         self.view.edit_wanted.connect(self._edit)
         self.view.changed.connect(self._changed)
+        for typed in (self.editor.title.textChanged, self.editor.text.textChanged):
+            typed.connect(lambda *_text: self.pages.viewport().update())
         self.editor.ended.connect(self._changed)
         session.overview_changed.connect(self._show)
         self._watch.read(handbook.list_pages, removed_too=True)
@@ -118,7 +120,7 @@ class HandbookScreen(Screen):
             title, text, foot = edit.title, edit.text, pill(_("Not saved yet"), Tone.WAIT)
         elif page.removed:
             foot = pill(pgettext("handbook", "Removed"))
-        opening = text.partition("\n")[0].lstrip("#-> ")
+        opening = text.partition("\n")[0].lstrip("#-> ").replace("**", "")
         when = small(moment(page.at, self.session.now) if page.version else "")
         return Tile(title or _("Untitled"), when, opening, foot, "")
 

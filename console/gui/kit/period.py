@@ -38,13 +38,14 @@ class PeriodBox(QWidget):
         super().__init__()
         first = next(iter(named))
         self._named = named
-        self.name = Choice[Period | None](dict([*named.items(), (None, _("Other dates"))]))
+        options: dict[Period | None, str] = dict([*named.items(), (None, _("Other dates"))])
+        self.name = Choice(options, first)
         self.name.setMinimumWidth(px(150))
         self.since, self.until = DateBox(first.since), DateBox(first.until)
         self.name.setAccessibleName(_("Period"))
         self.since.setAccessibleName(_("First day"))
         self.until.setAccessibleName(_("Last day"))
-        self.setLayout(row(self.name, self.since, Label("–"), self.until, spacing=6))
+        self.setLayout(row((self.name, 1), self.since, Label("–"), self.until, spacing=6))
         self.setFocusProxy(self.name)
         self.name.currentIndexChanged.connect(self._named_one)
         for box in (self.since, self.until):

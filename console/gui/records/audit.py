@@ -11,7 +11,7 @@ from console.gui.kit.period import PeriodBox, past_periods
 from console.gui.kit.table import Column, Table
 from console.gui.session import Session
 from console.gui.watch import Watch
-from core.i18n import _
+from core.i18n import _, pgettext
 from core.records import audit
 from core.records.actions import AREAS, action_name
 from core.records.audit import AuditEntry
@@ -30,7 +30,7 @@ class AuditLog(QWidget):
         columns: list[Column[AuditEntry]] = [
             Column(_("Time"), lambda entry: moment(entry.at, session.now), 160),
             Column(_("Person"), lambda entry: entry.person or small(_("Duty Desk itself")), 180),
-            Column(_("What happened"), lambda entry: action_name(entry.action)),
+            Column(pgettext("audit", "Action"), lambda entry: action_name(entry.action)),
             Column(_("About"), lambda entry: entry.subject, 240),
         ]
         empty = _("Nothing matches. Try a longer period, or fewer filters.")

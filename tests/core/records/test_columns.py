@@ -1,0 +1,69 @@
+"""Every column that can hold text or bytes is classed, so that erasure can't miss a new one."""
+
+from sqlalchemy import JSON, LargeBinary, String
+
+from core.db.tables import whole_schema
+from tests.support.personal import PERSONAL
+
+# Keyed digests. They let an import be run again, and can't be read back.
+DIGESTS = {
+    "audit": "digest",
+    "cards": "fingerprint",
+    "guesses": "guesser",
+    "orders": "fingerprint",
+    "sheet_layouts": "digest",
+    "form_edits": "number",
+}
+
+# States, references, settings, and what belongs to staff rather than to visitors or travellers.
+NOT_PERSONAL = {
+    "attachments": "state",
+    "audit": "action subject",
+    "backups": "skipped",
+    "cards": "request_id category search_text stage outcome",
+    "categories": "name",
+    "departures": "code code_key mode",
+    "device_requests": "device_digest user_digest client address",
+    "entries": "kind operation_id",
+    "exports": "state",
+    "form_edits": "order_number",
+    "form_responses": "order_number minute_mark",
+    "ledger": "kind operation_id",
+    "ledger_notes": "operation_id",
+    "line_events": "event_id",
+    "link_codes": "target digest",
+    "notices": "kind text",
+    "order_events": "kind",
+    "orders": "uid number number_key family booking_state lottery_state",
+    "outbox": "topic purpose subject retry_key status provider_id lease result settlement",
+    "outbox_attempts": "lease retry_key result request_id",
+    "pages": "path text",
+    "people": "name name_key line_user password_hash offline_secret",
+    "person_roles": "role",
+    "phone_steps": "step",
+    "sheet_layouts": "columns",
+    "teams": "name name_key notify",
+    "tokens": "digest",
+    "trips": "code code_key name quota_window",
+    "unconfirmed": "category",
+    "unsent_messages": "message_id",
+    "workspace": "uid name key_check time_zone language payment_instructions backup_problem "
+    "moved_to move_ticket",
+}
+
+
+def test_every_text_or_binary_column_is_classed_as_personal_or_not():
+    """A personal one goes in `PERSONAL`. The erasure tests then want it planted, and erased."""
+    stored = [
+        f"{table.name}.{column.name}"
+        for table in whole_schema().sorted_tables
+        for column in table.c
+        if isinstance(getattr(column.type, "impl", column.type), String | LargeBinary | JSON)
+    ]
+    classed = [
+        f"{table}.{column}"
+        for kind in (PERSONAL, DIGESTS, NOT_PERSONAL)
+        for table, columns in kind.items()
+        for column in columns.split()
+    ]
+    assert sorted(classed) == sorted(stored)

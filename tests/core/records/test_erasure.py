@@ -1,0 +1,286 @@
+from datetime import timedelta
+
+import pytest
+
+from core import inbox, lottery, outbox
+from core.db.search import searchable
+from core.inbox import incoming
+from core.line.events import Event
+from core.line.verdicts import Result, Verdict
+from core.lottery import Booking, Contact
+from core.lottery import Traveller as Person
+from core.records import erasure
+from core.records.subjects import ClosedBefore, OneCard, Traveller, Visitor, find_people
+from core.text import ERASED, operation_id
+from core.webhook import confirming, handling
+from core.workspace import settings
+from core.workspace.checking import problems
+from tests.support.databases import only_on
+from tests.support.lottery import PAST
+from tests.support.office import VISITOR
+from tests.support.personal import PERSONAL
+from tests.support.refusals import refused
+
+on_sqlite = only_on("sqlite")
+
+MARK, RARE = "zqmarker", "龘"  # The search index would keep a single character.
+THEIR_LINE, THEIR_PHONE, THEIR_ID = "U" + "deadbeef" * 4, "0987650123", "A123456789"
+SECRET = f"{MARK}{RARE}"
+
+
+def say(office, use_case, request_id, text):
+    return office.volunteer.write(use_case, request_id, text, operation_id=operation_id())
+
+
+def resolve(office, request_id):
+    card = office.volunteer.read(inbox.open_card, request_id)
+    office.volunteer.write(
+        inbox.resolve,
+        request_id,
+        version=card.claim_version,
+        outcome="answered",
+        operation_id=operation_id(),
+        seen_through=card.entries[-1].id,
+    )
+
+
+def book(control, number, *people, departure="D-1", backups=(), **more):
+    return control.write(lottery.book, Booking(number, departure, people, backups, **more))
+
+
+def names(control, number):
+    return [each.name for each in control.order(number).travellers]
+
+
+def today(office):
+    return office.admin.read(lambda tx: tx.today)
+
+
+@pytest.fixture
+def planted(office, control, post):
+    """One person in every personal column, among other people's rows. Gives their traces."""
+    for number in range(40):  # Enough for pages to split, which leaves copies behind.
+        office.register(f"R-{number}", owner=THEIR_LINE, text=f"{SECRET} {'x' * 40 * number}")
+        office.register(f"O-{number}", text="Somebody else")
+    card = office.volunteer.write(inbox.claim, "R-1", version=1)
+    say(office, inbox.add_note, "R-1", SECRET)
+    say(office, inbox.reply, "R-1", SECRET)
+    file = incoming.Incoming(f"{MARK}-1", card.created_at, SECRET, f"{MARK}.pdf")
+    office.program.write(incoming.add_message, card, file)
+    office.sql(
+        "UPDATE attachments SET state = 'fetched', media_type = :mark, content = :content",
+        mark=MARK,
+        content=MARK.encode() * 5000,
+    )
+    office.program.write(confirming.write, THEIR_LINE, file)
+    event = Event("e-1", "message", 0, THEIR_LINE, "", "", MARK, "text", MARK, False, "", False)
+    office.program.write(handling.store, [event])
+
+    control.departure("D-1")
+    control.departure("D-2")
+    contact = Contact(MARK, THEIR_PHONE, THEIR_LINE)
+    party = Person(MARK, THEIR_ID), Person("Friend", "P1234567")
+    book(control, "A-1", *party, backups=["D-2"], contact=contact, remark=MARK)
+    control.pay("A-1", 6000, reference=MARK)
+    control.lose("A-1")
+    control.write(lottery.cancel, "A-1.T1", reason=MARK)
+    for lease in post.lease():
+        theirs = THEIR_LINE.encode() in lease.payload
+        post.record(lease, Verdict(Result.SERVER_ERROR, 500, detail=MARK if theirs else ""))
+
+    [ids] = office.sql(
+        "SELECT DISTINCT id_sealed, id_index FROM travellers WHERE name = :n", n=MARK
+    )
+    texts = MARK, RARE, searchable(MARK), THEIR_LINE, THEIR_PHONE
+    traces = [*(text.encode() for text in texts), *map(bytes, ids)]
+    for table, columns in PERSONAL.items():
+        for column in columns.split():
+            values = [value for (value,) in office.sql(f"SELECT {column} FROM {table}") if value]
+            stored = b"".join(v.encode() if isinstance(v, str) else bytes(v) for v in values)
+            assert any(trace in stored for trace in traces), f"Nothing planted in {table}.{column}"
+    return traces + [trace.hex().encode() for trace in traces]  # A dump spells bytes in hex.
+
+
+@pytest.fixture
+def journal(request, monkeypatch):
+    """Which one SQLite uses depends on its version."""
+    monkeypatch.setattr("core.db.sqlite._JOURNAL", request.param)
+
+
+@pytest.mark.parametrize(
+    ("engine", "journal"),
+    [("sqlite", "TRUNCATE"), ("sqlite", "WAL"), ("postgresql", "TRUNCATE")],
+    indirect=["journal"],
+)
+def test_no_trace_of_an_erased_person_is_left(journal, planted, office, control, databases, post):
+    money = office.sql("SELECT number, party_size, paid, refund_due FROM orders ORDER BY id")
+    office.coordinator.write(settings.set_paused, True)
+
+    erasure.erase(office.admin, Traveller("A-1.T1", MARK))
+    erasure.erase(office.admin, Visitor(THEIR_LINE))
+
+    contents = databases.contents(office.address)
+    assert [trace for trace in planted if trace in contents] == []
+    assert b"Somebody else" in contents
+    assert names(control, "A-1") == names(control, "A-1.T1") == [ERASED, "Friend"]
+    assert control.order("A-1.T1").travellers[1].masked_id
+    assert money == office.sql(
+        "SELECT number, party_size, paid, refund_due FROM orders ORDER BY id"
+    )
+    assert office.admin.read(inbox.count_cards).open == 80
+    assert office.admin.read(problems) == []
+
+
+def test_an_erased_message_is_never_sent(office, post):
+    office.register(team="Food")
+    office.outsider.write(inbox.claim, "R-1", version=1)
+    for text in ("In doubt", "Not tried"):
+        office.outsider.write(inbox.reply, "R-1", text, operation_id=operation_id())
+    [lease] = post.lease()
+    with refused("sending"):
+        erasure.erase(office.admin, Visitor(VISITOR))
+    post.record(lease, Verdict(Result.NO_ANSWER))
+
+    erasure.erase(office.admin, Visitor(VISITOR))
+
+    assert post.statuses() == ["unconfirmed", "cancelled"]
+    with refused("withdrawn"):
+        office.coordinator.write(outbox.settle, 1, "resend")
+    post.let_pass(hours=1)
+    assert post.lease() == post.problems() == []
+
+
+@on_sqlite
+def test_only_an_admin_erases_and_only_what_was_previewed(office):
+    office.register("R-1", owner="walk-in")
+    for attempt in (
+        lambda: office.coordinator.read(erasure.preview, Visitor("walk-in")),
+        lambda: office.coordinator.read(find_people, "R-1"),
+        lambda: erasure.erase(office.coordinator, Visitor("walk-in")),
+        lambda: erasure.compact(office.coordinator),
+    ):
+        with refused("forbidden"):
+            attempt()
+    seen = office.admin.read(erasure.preview, Visitor("walk-in"))
+    office.register("R-2", owner="walk-in", text="Another person")
+    with refused("version_conflict"):
+        erasure.erase(office.admin, Visitor("walk-in"), expected=seen)
+
+    assert erasure.erase(office.admin, OneCard("R-1")).cards == ["R-1"]
+
+    assert office.register("R-1", owner="walk-in").text == "[Erased]"  # As an import would.
+    assert office.admin.read(inbox.open_card, "R-2").text == "Another person"
+
+
+@on_sqlite
+def test_a_traveller_is_followed_by_id_or_contact_but_never_by_name_alone(office, control):
+    for code in ("D-1", "D-2", "D-3"):
+        control.departure(code)
+    hers = Contact("Mei", "0911-222-333", VISITOR)
+    book(control, "A-1", Person("Mei", THEIR_ID), Person("Mei", "P7654321"), Person("Bo"))
+    book(control, "A-2", Person("Mei Lin", THEIR_ID), Person("Bo"), departure="D-2", contact=hers)
+    book(control, "A-3", Person("Kid"), departure="D-3", contact=hers)
+    book(control, "A-4", Person("Mei"), departure="D-3", contact=Contact("Mei", "0900"))
+    office.register()
+    with refused("invalid_input", "position"):
+        erasure.erase(office.admin, Traveller("A-1", "Mei"))
+
+    done = erasure.erase(office.admin, Traveller("a-1", "ＭＥＩ", 1))
+
+    assert (done.orders, done.related) == (["A-1", "A-2", "A-3"], ["R-1", "A-4"])
+    assert [names(control, f"A-{n}") for n in (1, 2, 3, 4)] == [
+        [ERASED, "Mei", "Bo"],
+        [ERASED, "Bo"],
+        ["Kid"],
+        ["Mei"],
+    ]
+    assert control.order("A-2").contact == control.order("A-3").contact == Contact(ERASED)
+    with refused("version_conflict"):  # A form that was open can't put the name back.
+        control.write(lottery.amend, "A-2", version=1, contact=hers)
+
+
+@on_sqlite
+def test_erasing_a_companion_leaves_the_leader_and_their_notices(office, control, post):
+    control.departure("D-1")
+    leader = Contact("Leader", "0911", THEIR_LINE)
+    book(control, "A-1", Person("Leader"), Person("Mei"), contact=leader)
+    control.win("A-1")
+    [found] = office.admin.read(find_people, "mei")
+
+    erasure.erase(office.admin, found.subject)
+
+    assert (names(control, "A-1"), control.order("A-1").contact) == (["Leader", ERASED], leader)
+    assert post.statuses() == ["pending"]
+
+    erasure.erase(office.admin, Visitor(THEIR_LINE))
+    assert (control.order("A-1").contact.line_user, post.statuses()) == (None, ["cancelled"])
+
+
+def test_erasure_by_date_takes_only_what_was_closed_with_nothing_owed(office, control):
+    for request_id in ("R-old", "R-open", "R-today"):
+        office.register(request_id)
+        office.volunteer.write(inbox.claim, request_id, version=1)
+    resolve(office, "R-old")
+    office.sql("UPDATE cards SET updated_at = '2020-01-01 00:00:00.000000'")
+    resolve(office, "R-today")
+    control.departure("D-1")
+    control.departure("D-2")
+    for number in ("went", "owed", "undecided"):
+        control.book(number, "D-1", paid=3000)
+    control.draw(won=["went"], lost=["owed"])
+    for number in ("dropped", "dropped-today", "ahead"):
+        control.book(number, "D-2")
+    control.write(lottery.cancel, "dropped")
+    office.sql(f"UPDATE order_events SET at = '{PAST} 00:00:00.000000'")
+    office.sql(f"UPDATE departures SET date = '{PAST}' WHERE code = 'D-1'")
+    control.write(lottery.cancel, "dropped-today")
+    with refused("invalid_input"):
+        erasure.erase(office.admin, ClosedBefore(today(office) + timedelta(2)))
+
+    yesterday = ClosedBefore(today(office) - timedelta(1))
+    done = erasure.erase(office.admin, yesterday)
+
+    assert (done.cards, done.orders, done.still_open) == (["R-old"], ["went", "dropped"], [])
+    assert control.order("went").contact == Contact(ERASED)
+    again = office.admin.read(erasure.preview, yesterday)
+    assert again.cards == again.orders == []
+
+
+@on_sqlite
+def test_an_import_never_brings_an_erased_traveller_back(office, control, tmp_path):
+    """Not even a form's response that was edited, and whose order staff amended to match."""
+    control.departure("D-1")
+    file = tmp_path / "form.csv"
+
+    def load(row):
+        file.write_text(f"Timestamp,departure,name,phone\n{row}\n", encoding="utf-8")
+        return office.cli("orders", "import", file, "--json").json
+
+    load("2031/1/4 13:40:02,D-1,Mei,0911222333")
+    [order] = control.read(lottery.list_orders)
+    control.write(
+        lottery.amend, order.order_number, version=1, contact=Contact("Mei", "0911000000")
+    )
+    edited = "2031/1/9 08:00:00,D-1,Mei,0911000000"
+    assert load(edited)["existing"] == 1
+
+    erasure.erase(office.admin, Traveller(order.order_number, "Mei"))
+
+    assert (load(edited)["existing"], load("2031/1/4 13:40:02,D-1,Mei,0911222333")["existing"]) == (
+        1,
+        1,
+    )
+    assert office.sql("SELECT name FROM travellers") == [(ERASED,)]
+
+
+@on_sqlite
+def test_the_command_line_only_previews_until_told_to_apply(office):
+    office.register()
+    assert VISITOR in office.cli("erase", "find", "R-1").stdout
+    assert "Inquiries (1): R-1" in office.cli("erase", "visitor", VISITOR).stdout
+    assert office.admin.read(inbox.open_card, "R-1").owner == VISITOR
+
+    assert office.cli("erase", "visitor", VISITOR, "--apply", "--json").json["applied"]
+
+    assert office.cli("erase", "visitor", VISITOR, "--json").refusal == (5, "not_found")
+    assert office.cli("erase", "before", "2020-01-01", "--json").json["erasure"]["cards"] == []

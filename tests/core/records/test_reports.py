@@ -1,0 +1,121 @@
+import re
+from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta
+
+import resources
+from core import inbox
+from core.records import audit, reports
+from core.records.actions import AREAS, action_name
+from core.records.periods import Period
+from core.text import operation_id
+from tests.support.databases import only_on
+from tests.support.lottery import SPRING
+from tests.support.office import VISITOR
+from tests.support.refusals import refused
+
+on_sqlite = only_on("sqlite")
+
+MARCH = Period(date(2025, 3, 1), date(2025, 3, 2))
+MIDNIGHT = datetime(2025, 2, 28, 16, tzinfo=UTC)  # The first of March begins in Taipei.
+REPORTS = [
+    *(reports.by_day, reports.by_hour, reports.by_category, reports.by_departure),
+    *(reports.time_to_claim, reports.time_to_resolve, reports.by_volunteer),
+]
+
+
+def at(minutes, desk, use_case, *args, **kwargs):
+    now = MIDNIGHT + timedelta(minutes=minutes)
+    return desk.write(lambda tx: use_case(replace(tx, now=now), *args, **kwargs))
+
+
+def arrive(office, request_id, minutes, category="Trips"):
+    inquiry = inbox.Inquiry(request_id, VISITOR, category, "Travel", "Hello")
+    at(minutes, office.intake, inbox.register, inquiry)
+
+
+def test_days_and_hours_are_the_workspaces_own(office):
+    for minutes in (-1, 0, 59, 24 * 60 - 1, 24 * 60, 48 * 60):
+        arrive(office, f"R{minutes}", minutes, "Food" if minutes else "Trips")
+
+    def counts(report):
+        return {it.of: it.count for it in office.coordinator.read(report, MARCH) if it.count}
+
+    assert counts(reports.by_day) == {MARCH.since: 3, MARCH.until: 1}
+    assert counts(reports.by_hour) == {0: 3, 23: 1}
+    assert list(counts(reports.by_category).items()) == [("Food", 3), ("Trips", 1)]
+
+
+def test_waits_count_to_the_first_claim_and_work_to_whoever_did_it(office):
+    vera, colin = office.volunteer, office.colleague
+    for number in range(1, 11):
+        arrive(office, f"R-{number}", 0)
+        at(number, vera, inbox.claim, f"R-{number}", version=1)
+    arrive(office, "R-waiting", 0)
+    at(500, vera, inbox.hand_over, "R-1", version=2, to=colin.person_id)
+    at(510, colin, inbox.reply, "R-1", "Yes", operation_id=operation_id())
+    at(600, colin, inbox.resolve, "R-1", version=3, outcome="answered", operation_id="once")
+
+    read = office.coordinator.read
+    assert read(reports.time_to_claim, MARCH) == reports.Wait(10, 1, 300, 540, [4, 6, 0, 0, 0, 0])
+    assert read(reports.time_to_resolve, MARCH).median == 600 * 60
+    assert read(reports.by_volunteer, MARCH) == [
+        reports.Load("Vera", taken=10, replies=0, resolved=0, holding=9),
+        reports.Load("Colin", taken=1, replies=1, resolved=1, holding=0),
+    ]
+
+
+def test_a_departures_win_rate_counts_only_orders_with_a_result(office, control):
+    control.departure("D-1")
+    control.departure("D-2")
+    for number in "ABCDE":
+        control.book(number, "D-1", 2)
+    control.draw(won=["A"], lost=["B", "C", "D"])
+
+    drawn, empty = office.coordinator.read(reports.by_departure, Period(SPRING, date(2099, 1, 1)))
+
+    assert (drawn.win_rate, drawn.fill, empty.win_rate, empty.fill) == (0.25, 0.4, None, 0)
+    assert "25%" in office.cli("report", "departures").stdout
+
+
+@on_sqlite
+def test_reports_and_the_log_are_for_coordinators_and_refuse_a_backward_period(office):
+    queries = [(each, MARCH) for each in REPORTS] + [(audit.list_audit, audit.AuditFilter())]
+    for query in queries:
+        office.coordinator.read(*query)
+        for desk in (office.volunteer, office.line_control, office.intake):
+            with refused("forbidden"):
+                desk.read(*query)
+    for report in REPORTS:
+        with refused("invalid_input"):
+            office.admin.read(report, Period(MARCH.until, MARCH.since))
+    for name in ("days", "hours", "categories", "times", "volunteers"):
+        assert (
+            office.cli("report", name).exit_code
+            == office.cli("report", name, "--json").exit_code
+            == 0
+        )
+    assert office.cli("report", "days", "--until", "0001-01-01").exit_code == 6
+
+
+def test_the_log_is_filtered_by_period_person_area_and_subject(office):
+    arrive(office, "R-1", 0)
+    arrive(office, "R_2", 0)
+    office.volunteer.write(inbox.claim, "R-1", version=1)
+
+    def found(**wanted):
+        entries = office.coordinator.read(audit.list_audit, audit.AuditFilter(**wanted))
+        return [(action_name(each.action), each.subject) for each in entries]
+
+    assert found(person="vera") == found(area="card", limit=1) == [("Claimed an inquiry", "R-1")]
+    assert found(period=MARCH, subject="ｒ_") == [("Registered an inquiry", "R_2")]
+    assert found(period=MARCH, area="team") == []
+
+
+def test_every_action_in_the_source_has_a_name_and_an_area():
+    source = "".join(file.read_text("utf-8") for file in resources.ROOT.parent.glob("core/**/*.py"))
+    actions = set(
+        re.findall(r'(?:audit|audit_each|_change|_add)\(\s*(?:tx, )?"(\w+\.\w+)"', source)
+    )
+    actions |= {f"card.{kind}" for kind in inbox.Kind}
+    assert len(actions) > 40
+    assert [it for it in actions if action_name(it) == it or it.split(".")[0] not in AREAS] == []

@@ -1,0 +1,15 @@
+"""The columns that hold a visitor's or a traveller's data."""
+
+PERSONAL = {
+    "attachments": "name media_type content",
+    "cards": "owner",
+    "entries": "text search_text line_message_id",
+    "ledger_notes": "text",
+    "line_events": "sender message_id body",
+    "order_events": "reason",
+    "orders": "contact_name phone line_user remark search_text",
+    "outbox": "recipient payload detail",
+    "outbox_attempts": "detail",
+    "travellers": "name id_sealed id_index",
+    "unconfirmed": "owner message_id text file_name",
+}
