@@ -29,6 +29,8 @@ class Command(Enum):
     APPROVE_SCRIPT = Group.DESK, N_("Approve a script…"), ""
     PAUSE = Group.DESK, N_("Pause the workspace"), ""
     RESUME = Group.DESK, N_("Resume the workspace"), ""
+    WORK_OFFLINE = Group.DESK, N_("Work offline"), ""
+    GO_ONLINE = Group.DESK, N_("Go back online"), ""
     LOCK = Group.DESK, N_("Lock or switch person"), "Ctrl+L"
     SIGN_OUT = Group.DESK, N_("Sign out"), ""
     QUIT = Group.DESK, N_("Quit"), "Ctrl+Q"

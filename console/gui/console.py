@@ -29,7 +29,8 @@ from core.access import Desk
 from core.db.location import PASSWORD_FIELD
 from core.errors import DeskError
 from core.i18n import _
-from core.workspace import Created, Home, Workspace, open_remembered
+from core.workspace import Created, Home, Workspace
+from core.workspace.away import open_even_if_away
 from core.workspace.demo import open_demo
 
 # A busy worker keeps the interpreter for this long each time the GUI thread needs it.
@@ -76,7 +77,7 @@ class Console(QObject):
     def open(self) -> None:
         """Open the workspace that this PC remembers."""
         self._leave_workspace()
-        job = self.work.start(partial(open_remembered, self.home), in_order=True)
+        job = self.work.start(partial(open_even_if_away, self.home), in_order=True)
         job.then(self, self.use, self._not_opened)
 
     def open_demo(self, *, fresh: bool = False) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -10,9 +11,14 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from console.gui.drafts import Drafts
 from console.gui.station import Station
 from console.gui.work import Job
+from core import handbook, inbox
 from core.access import Actor, Desk, ReadTx, Settings, WriteTx
 from core.errors import DeskError
 from core.i18n import _
+from core.inbox.choices import choices
+from core.offline.journal import Writing
+from core.offline.saving import save
+from core.offline.standby import Standby
 from core.workspace.overview import Overview, overview
 from core.workspace.scratch import Scratch
 
@@ -21,12 +27,24 @@ T = TypeVar("T")
 
 TICK_MS = 30_000
 
+# Any other query is refused while offline: the copy would answer that there is nothing.
+_SERVED_BY_THE_COPY = {
+    overview,
+    choices,
+    inbox.list_cards,
+    inbox.open_card,
+    inbox.same_visitor,
+    handbook.list_pages,
+    handbook.canned_replies,
+}
+
 
 @dataclass(frozen=True)
 class Arrival:
     """What is read for a person before their first screen is built. Made off the GUI thread."""
 
     desk: Desk
+    standby: Standby | None  # Only a shared workspace has one.
     overview: Overview
     scratch: Scratch
     drafts: dict[str, Any]
@@ -34,12 +52,15 @@ class Arrival:
     @classmethod
     def of(cls, station: Station, desk: Desk) -> Self:
         scratch = Scratch(station.home, desk)
-        return cls(desk, desk.read(overview), scratch, scratch.load())
+        standby = station.connection.standby_for(desk)
+        seen = standby.read(overview) if standby else desk.read(overview)
+        return cls(desk, standby, seen, scratch, scratch.load())
 
 
 class Session(QObject):
     changed = Signal()  # The database may have changed.
     overview_changed = Signal()  # Roles, settings or counts did.
+    standby_changed = Signal()  # `offline` or `unsaved` did.
     ticked = Signal()  # Time has passed: "waited 5 min" is out of date.
     reported = Signal(DeskError)  # An error with no better place than the top of the window.
     visited = Signal(str, object)  # Go to a place in the sidebar, and to something there.
@@ -47,11 +68,14 @@ class Session(QObject):
     def __init__(self, station: Station, arrival: Arrival) -> None:
         super().__init__()
         self.station = station
-        self.desk = arrival.desk
+        self.desk, self.standby = arrival.desk, arrival.standby
+        self.offline = station.connection.offline
+        self.unsaved: list[Writing] = []
         self.place = ""  # In the sidebar. Kept here, so that it outlives a change of looks.
         self.drafts = Drafts(station.work, arrival.scratch, arrival.drafts, self.report)
-        self.set_overview(arrival.overview)
-        station.changed.connect(self.changed)
+        self.overview = arrival.overview
+        self._drift = self.overview.now - datetime.now(UTC)
+        station.changed.connect(self._station_changed)
         self._clock = QTimer(self, interval=TICK_MS)
         self._clock.timeout.connect(self.ticked)
         self._clock.start()
@@ -72,18 +96,52 @@ class Session(QObject):
 
     @property
     def obstacle(self) -> str:
-        """Why claims, resolutions and order changes can't be made just now, or else empty."""
+        """Why claims and order changes can't be made just now, or else empty."""
+        return self.needs_database or self.pause
+
+    @property
+    def needs_database(self) -> str:
+        return _("This needs the database, and this PC is offline.") if self.offline else ""
+
+    @property
+    def pause(self) -> str:
         return _("The workspace is paused.") if self.settings.paused else ""
 
     def set_overview(self, latest: Overview) -> None:
-        self.overview = latest
-        self._drift = latest.now - datetime.now(UTC)
+        if latest is not self.overview:
+            self.overview, self._drift = latest, latest.now - datetime.now(UTC)
         self.overview_changed.emit()
+
+    def set_unsaved(self, writings: list[Writing]) -> None:
+        if writings != self.unsaved:
+            self.unsaved = writings
+            self.standby_changed.emit()
+
+    def waiting_on(self, card: inbox.Card) -> list[Writing]:
+        return [it for it in self.unsaved if it.request_id == card.request_id and not it.refusal]
+
+    def is_resolving(self, card: inbox.Card) -> bool:
+        return any(each.kind is inbox.Kind.RESOLVED for each in self.waiting_on(card))
+
+    def fetch(
+        self, query: Callable[Concatenate[ReadTx, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """What `read` and `Watch` run. Not for the GUI thread."""
+        if self.standby and query in _SERVED_BY_THE_COPY:
+            return self.standby.read(lambda tx: query(tx, *args, **kwargs))
+        return self.desk.read(query, *args, **kwargs)
+
+    def save(self, writing: Writing) -> Job[None]:
+        """A note, reply or resolution. If the database can't take it now, the journal does."""
+        if not self.standby:
+            return self.write(save, writing)
+        job = self.run(partial(self.standby.save, writing), in_order=True)
+        return job.then(self, lambda _done: self.changed.emit(), lambda _error: self.changed.emit())
 
     def read(
         self, query: Callable[Concatenate[ReadTx, P], T], /, *args: P.args, **kwargs: P.kwargs
     ) -> Job[T]:
-        return self.run(lambda: self.desk.read(query, *args, **kwargs))
+        return self.run(lambda: self.fetch(query, *args, **kwargs))
 
     def write(
         self, use_case: Callable[Concatenate[WriteTx, P], T], /, *args: P.args, **kwargs: P.kwargs
@@ -106,5 +164,13 @@ class Session(QObject):
 
     def close(self) -> None:
         self._clock.stop()
-        self.station.changed.disconnect(self.changed)
+        self.station.changed.disconnect(self._station_changed)
         self.drafts.flush()
+        if self.standby:
+            self.run(self.standby.close, in_order=True)
+
+    def _station_changed(self) -> None:
+        if self.offline != self.station.connection.offline:
+            self.offline = not self.offline
+            self.standby_changed.emit()
+        self.changed.emit()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from console.gui.offline.connection import Connection
 from console.gui.preferences import Preferences
 from console.gui.work import Job, Work
 from core.inbox.attention import send_reminders
@@ -16,6 +17,7 @@ from core.outbox.sender import Activity, Sender
 from core.secrets import Secret
 from core.workspace import Home, Workspace
 from core.workspace.backups.daily import DailyBackup
+from core.workspace.scratch import forget_erased
 
 if TYPE_CHECKING:
     from core.line.client import LineClient, Quota
@@ -26,6 +28,7 @@ T = TypeVar("T")
 
 QUOTA_LOOK_MS = 2000
 REMINDER_LOOK_MS = 30_000
+ERASURE_LOOK_MS = 2000
 PRACTICE_MONTHLY_LIMIT = 200  # As on LINE's free plan.
 
 
@@ -53,6 +56,8 @@ class Station(QObject):
         self.outbox_sender.start()
         self.daily_backup = DailyBackup(home, workspace)
         self.daily_backup.start()
+        self.connection = Connection(workspace, home, work, preferences)
+        self.connection.changed.connect(self.changed)
         workspace.desk.database.changes.subscribe(self._database_changed)
 
         self.quota: Quota | None = None  # None until LINE has said, and while it can't be asked.
@@ -66,6 +71,10 @@ class Station(QObject):
         self._reminders = QTimer(self, interval=REMINDER_LOOK_MS)
         self._reminders.timeout.connect(self._remind)
         self._reminders.start()
+
+        self._erasures = QTimer(self, singleShot=True, interval=ERASURE_LOOK_MS)
+        self._erasures.timeout.connect(self._forget_erased)
+        self.changed.connect(self._look_for_erasures)
 
     def ask_line(self, question: Callable[["LineClient"], T]) -> Job[T]:
         return self.work.start(lambda: ask_line(self.workspace.vault, self.line_origin, question))
@@ -87,6 +96,8 @@ class Station(QObject):
         """Queued behind any write that is still under way, and ahead of the next workspace."""
         self._looks.stop()
         self._reminders.stop()
+        self.changed.disconnect(self._look_for_erasures)
+        self._erasures.stop()
         self.workspace.desk.database.changes.unsubscribe(self._database_changed)
         self.work.start(self._shut_down, in_order=True)
 
@@ -95,6 +106,13 @@ class Station(QObject):
 
     def _remind(self) -> None:
         self.work.start(partial(send_reminders, self.workspace.desk))
+
+    def _look_for_erasures(self) -> None:
+        if not self._erasures.isActive():
+            self._erasures.start()
+
+    def _forget_erased(self) -> None:
+        self.work.start(partial(forget_erased, self.home, self.workspace.desk))
 
     def _look_at_quota(self) -> None:
         # Without a token, asking would only have the keyring prompt for its password again.
@@ -122,6 +140,7 @@ class Station(QObject):
             self._rehearsal.close()
         if self.practice_line:
             self.practice_line.close()
+        self.connection.close()
         self.workspace.close()
 
 

@@ -46,7 +46,7 @@ class Watch(QObject, Generic[T]):
     def read(
         self, query: Callable[Concatenate[ReadTx, P], T], /, *args: P.args, **kwargs: P.kwargs
     ) -> None:
-        self.follow(lambda: self._session.desk.read(query, *args, **kwargs))
+        self.follow(lambda: self._session.fetch(query, *args, **kwargs))
 
     def follow(self, query: Callable[[], T] | None) -> None:
         """Watch this instead, or nothing. An answer to the old query is never shown."""

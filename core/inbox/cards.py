@@ -1,5 +1,6 @@
 """A card, and how one is read from the tables. Who may touch it is `policy`'s business."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -141,6 +142,12 @@ def lock(tx: WriteTx, request_id: str) -> Card:
     """Lock first, then read: a join made while waiting for the lock would be out of date."""
     tx.db.execute(_LOCK, {"request_id": stored_id(request_id)})
     return find(tx, request_id)
+
+
+def owners(tx: ReadTx, request_ids: Collection[str]) -> dict[str, str]:
+    """Only an erasure changes an owner. So text kept outside the database can tell it is due."""
+    query = select(cards.c.request_id, cards.c.owner).where(cards.c.request_id.in_(request_ids))
+    return {row.request_id: row.owner for row in tx.db.execute(query)}
 
 
 def stored_id(request_id: str) -> str:

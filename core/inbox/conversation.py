@@ -24,7 +24,7 @@ def reply(tx: WriteTx, request_id: str, text: str, *, operation_id: str) -> Entr
     policy.require_holder(tx, card)
     if not card.on_line:
         raise BadInput(_("This visitor is not on LINE, so a reply can't reach them. Add a note."))
-    text = required_text(text, _("The reply"), field="text", limit=TEXT_LIMIT)
+    text = checked_text(Kind.REPLY, text)
     letter = outbox.Letter(
         topic(card.id), "reply", card.request_id, card.owner, [text_message(text)]
     )
@@ -39,8 +39,13 @@ def add_note(tx: WriteTx, request_id: str, text: str, *, operation_id: str) -> E
     policy.require_team(tx, card.team_id)
     if entry := done_before(tx, card, Kind.NOTE, operation_id):
         return entry
-    text = required_text(text, _("The note"), field="text", limit=TEXT_LIMIT)
+    text = checked_text(Kind.NOTE, text)
     return _say(tx, card, Kind.NOTE, text, operation_id)
+
+
+def checked_text(kind: Kind, text: str) -> str:
+    label = _("The reply") if kind is Kind.REPLY else _("The note")
+    return required_text(text, label, field="text", limit=TEXT_LIMIT)
 
 
 def add_visitor_message(tx: WriteTx, request_id: str, text: str) -> None:

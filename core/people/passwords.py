@@ -1,8 +1,9 @@
 """Signing in. Argon2 is slow on purpose, so it never runs inside a transaction."""
 
+import base64
 import math
 import unicodedata
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlalchemy import select
 
@@ -37,6 +38,32 @@ def matches(password_hash: str, password: str) -> bool:
         return False
 
 
+def recipe_of(password_hash: str) -> str:
+    """The hash's salt and costs, with its result blanked."""
+    costs_and_salt, _dollar, result = password_hash.rpartition("$")
+    return f"{costs_and_salt}${'A' * len(result)}"
+
+
+def hash_by_recipe(recipe: str, password: str) -> str:
+    """For the right password, the very hash that the recipe came from."""
+    from argon2 import PasswordHasher, extract_parameters
+
+    salt = base64.b64decode(recipe.split("$")[-2] + "==")
+    hasher = PasswordHasher.from_parameters(extract_parameters(recipe))
+    return hasher.hash(_normal(password), salt=salt)
+
+
+def pace_attempt(failures: int, allowed_at: datetime | None, now: datetime) -> datetime | None:
+    """Refuses an attempt that is too early. Gives the time of the next, should this one fail."""
+    if allowed_at and allowed_at > now:
+        seconds = math.ceil((allowed_at - now).total_seconds())
+        message = _("Too many wrong passwords. Try again in {seconds} s.")
+        raise NotAllowed(message.format(seconds=seconds), code="unauthenticated", field="password")
+    over = failures + 1 - FREE_TRIES
+    delay = min(2 ** (over + 1), LONGEST_DELAY_SECONDS)
+    return now + timedelta(seconds=delay) if over >= 0 else None
+
+
 def set_password(tx: WriteTx, name: str, password_hash: str) -> None:
     """One's own or, for an admin, anyone's."""
     person = find_person(tx, name)
@@ -65,16 +92,10 @@ def _begin_attempt(tx: WriteTx, name: str) -> tuple[int, str]:
     person = tx.db.execute(query).first()
     if not (person and person.password_hash):
         raise wrong_name_or_password()
-    if person.next_sign_in_at and person.next_sign_in_at > tx.now:
-        seconds = math.ceil((person.next_sign_in_at - tx.now).total_seconds())
-        message = _("Too many wrong passwords. Try again in {seconds} s.")
-        raise NotAllowed(message.format(seconds=seconds), code="unauthenticated", field="password")
-    failures = person.failed_sign_ins + 1
-    delay = min(2 ** (failures - FREE_TRIES + 1), LONGEST_DELAY_SECONDS)
-    next_at = tx.now + timedelta(seconds=delay) if failures >= FREE_TRIES else None
+    next_at = pace_attempt(person.failed_sign_ins, person.next_sign_in_at, tx.now)
     tx.db.execute(
         people.update().where(people.c.id == person.id),
-        {"failed_sign_ins": failures, "next_sign_in_at": next_at},
+        {"failed_sign_ins": person.failed_sign_ins + 1, "next_sign_in_at": next_at},
     )
     tx.audit("person.sign_in_attempt", person.name)
     return person.id, person.password_hash

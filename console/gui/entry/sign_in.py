@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from console.gui.entry.page import Page
 from console.gui.kit.forms import Dialog
 from console.gui.kit.inputs import password_box
+from console.gui.kit.labels import Banner
+from console.gui.offline.banner import why_offline
 from console.gui.settings.password import NewPassword
 from console.gui.station import Station
 from console.gui.theme import Tone
 from console.gui.work import Job
-from core import people
 from core.access import Desk
 from core.i18n import _, pgettext
 from core.workspace.setting_up import reset_admin_password
@@ -25,6 +26,8 @@ class SignIn(Page):
     def __init__(self, console: "Console", station: Station, reason: str = "") -> None:
         super().__init__(console, _("Sign in to Duty Desk"), width=400)
         self._station = station
+        self.offline = Banner()
+        self.form.body.addWidget(self.offline)
         last_name = str(console.preferences.get("last_name", ""))
         self.name = self.form.add("name", pgettext("person", "Name"), QLineEdit(last_name))
         self.password = self.form.add("password", _("Password"), password_box())
@@ -32,15 +35,30 @@ class SignIn(Page):
         self.forgot = self.add_link(_("Forgot your password?"), self._forgot)
         self.confirm_with(_("Sign in"), lambda: self.form.submit(self._start, self._signed_in))
         self.offer_looks()
+        self.go_online = self.add_link(_("Go back online"), self._go_online)
+        self.elsewhere = self.add_link(_("Use another workspace"), console.welcome)
+        station.connection.changed.connect(self._show_connection)
+        self._show_connection()
         if last_name:
             self.setFocusProxy(self.password)
 
     def _start(self) -> Job[Desk]:
-        desk = self._station.workspace.desk
         self.password.selectAll()
         return self._station.work.start(
-            partial(people.sign_in, desk, self.name.text(), self.password.text())
+            partial(self._station.connection.sign_in, self.name.text(), self.password.text())
         )
+
+    def _show_connection(self) -> None:
+        connection = self._station.connection
+        offline, by_choice = connection.offline, connection.by_choice
+        lines = why_offline(by_choice), str(connection.trouble or "")
+        self.offline.say("\n".join(lines).strip() if offline else "", Tone.WAIT)
+        self.forgot.setVisible(not offline)
+        self.go_online.setVisible(by_choice)
+        self.elsewhere.setVisible(offline and not by_choice and not self.console.session)
+
+    def _go_online(self) -> None:
+        self._station.connection.choose_offline(False)
 
     def _signed_in(self, desk: Desk) -> None:
         self.console.preferences.set(last_name=self.name.text().strip())

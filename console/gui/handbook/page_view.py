@@ -7,7 +7,7 @@ from console.gui.formats import joined, moment
 from console.gui.handbook.history import History
 from console.gui.handbook.reader import Reader
 from console.gui.kit.buttons import Button
-from console.gui.kit.labels import Banner
+from console.gui.kit.labels import Banner, tooltip
 from console.gui.kit.layout import column
 from console.gui.kit.screen import Header
 from console.gui.session import Session
@@ -58,6 +58,9 @@ class PageView(QWidget):
         self.publish_button.setVisible(
             actor.may(Permission.PUBLISH) and page.shelf is Shelf.DRAFTS and not page.removed
         )
+        for button in (self.history_button, self.remove_button, self.publish_button):
+            button.setEnabled(not self._session.offline)
+            button.setToolTip(tooltip(self._session.needs_database))
         replaces = published and not published.removed
         self.publish_button.setText(_("Replace the published page") if replaces else _("Publish"))
 

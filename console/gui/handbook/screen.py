@@ -125,6 +125,8 @@ class HandbookScreen(Screen):
         return Tile(title or _("Untitled"), when, opening, foot, "")
 
     def _when_empty(self) -> str:
+        if self.session.offline and self._shelf is not Shelf.PUBLIC:
+            return _("Offline, this PC has only the published pages.")
         if self.search.text().strip():
             return _("No page here matches. Try fewer words, or another tab.")
         return _("No pages here yet. Write the first with “New page”.")

@@ -25,7 +25,7 @@ from console.gui.theme import Tone
 from console.gui.watch import Watch
 from core import inbox
 from core.access import Permission
-from core.errors import DeskError, NotAllowed
+from core.errors import DeskError, NotAllowed, NotFound
 from core.i18n import _, ngettext
 from core.inbox.choices import colleagues
 
@@ -76,6 +76,7 @@ class CardView(QStackedWidget):
         self.composer.refused.connect(self.banner.show_error)
         self.timeline.file_wanted.connect(self._save_file)
         session.overview_changed.connect(self._offer_actions)
+        session.standby_changed.connect(self._show_again)
 
     def open(self, request_id: str | None) -> None:
         if request_id == self.request_id:
@@ -116,6 +117,10 @@ class CardView(QStackedWidget):
         if self._write_when_open:
             self.write_when_open()
 
+    def _show_again(self) -> None:
+        if self.card:
+            self._show(self.card)
+
     def _offer_earlier(self, cards: list[inbox.Card]) -> None:
         self._earlier = cards
         text = ngettext("{count} other inquiry", "{count} other inquiries", len(cards))
@@ -133,13 +138,16 @@ class CardView(QStackedWidget):
         if card := self.card:
             known = self._pictures | more
             self._pictures = {e.id: known[e.id] for e in card.entries if e.id in known}
-            self.timeline.show_entries(card.entries, self._pictures, self._session.now)
+            session = self._session
+            self.timeline.offline, self.timeline.unsaved = session.offline, session.waiting_on(card)
+            self.timeline.show_entries(card.entries, self._pictures, session.now)
 
     def _mark_read(self) -> None:
         card = self.card
         if (
             card
             and card.unread
+            and not self._session.offline
             and card.holder_id == self._session.actor.id
             and self.isActiveWindow()
         ):
@@ -153,7 +161,12 @@ class CardView(QStackedWidget):
     def _lost(self, error: DeskError) -> None:
         if isinstance(error, NotAllowed):  # What a person may no longer see leaves the screen.
             self.open(None)
-        self._session.report(error)
+        if isinstance(error, NotFound) and self._session.offline:
+            # Not in the copy. What is on screen stays, so that a note can be finished.
+            if self.card and self.card.request_id != self.request_id:
+                self.open(None)
+        else:
+            self._session.report(error)
 
     def _offer_actions(self) -> None:
         card, actor = self.card, self._session.actor
@@ -169,8 +182,12 @@ class CardView(QStackedWidget):
             Command.RESOLVE: mine,
             Command.REOPEN: coordinates and bool(card.outcome),
         }
+        session = self._session
+        resolving = session.is_resolving(card)
+        unsaved = _("You have resolved this inquiry. That is not yet saved.") if resolving else ""
         for command, action in self._actions.items():
-            offer(action, shown=shown[command], unless=self._session.obstacle)
+            obstacle = session.pause if command is Command.RESOLVE else session.obstacle
+            offer(action, shown=shown[command], unless=unsaved or obstacle)
 
     def _move(self, use_case: Callable[..., inbox.Card]) -> None:
         if self.card and not self._moving:  # The second half of a double click does nothing.

@@ -12,10 +12,10 @@ from console.gui.kit.inputs import Editor
 from console.gui.kit.labels import OneLine
 from console.gui.kit.layout import STRETCH, column, restyle, row
 from console.gui.session import Session
-from core import inbox
 from core.errors import DeskError
 from core.i18n import _
-from core.inbox import Card, Kind
+from core.inbox import Card, Kind, OpenCard
+from core.offline.journal import Writing
 from core.text import operation_id
 
 _KINDS = (Kind.REPLY, Kind.NOTE)
@@ -28,7 +28,7 @@ class Composer(QFrame):
         super().__init__()
         self.setProperty("role", "footer")
         self._session = session
-        self._card: Card | None = None
+        self._card: OpenCard | None = None
         self._key = ""  # Of the draft that is in the editor.
         self._saving: set[str] = set()
 
@@ -58,10 +58,11 @@ class Composer(QFrame):
     def has_unsent_reply(self, card: Card) -> bool:
         return bool(self._session.drafts.get(_draft_key(card, Kind.REPLY)))
 
-    def show_card(self, card: Card) -> None:
-        another = self._card is None or self._card.id != card.id
+    def show_card(self, card: OpenCard) -> None:
+        another = not self._card or (self._card.id, self._card.owner) != (card.id, card.owner)
         self._card = card
         if another:
+            self._forget_if_erased(card)
             only_a_note = self._session.drafts.get(_draft_key(card, Kind.NOTE))
             wants_note = not card.on_line or (only_a_note and not self.has_unsent_reply(card))
             with QSignalBlocker(self.tabs):
@@ -77,10 +78,8 @@ class Composer(QFrame):
         draft = self._session.drafts.get(self._key)
         if self.editor.composing or not (self._card and draft):
             return
-        use_case = inbox.reply if self.kind is Kind.REPLY else inbox.add_note
-        job = self._session.write(
-            use_case, self._card.request_id, draft["text"], operation_id=draft["operation"]
-        )
+        writing = Writing.on(self._card, self.kind, draft["text"], draft["operation"])
+        job = self._session.save(writing)
         self._saving.add(self._key)
         job.then(self, partial(self._saved, self._key), partial(self._not_saved, self._key))
         self.editor.setFocus()
@@ -97,7 +96,12 @@ class Composer(QFrame):
             self.editor.insertPlainText(text)
             self.editor.setFocus()
 
-    def _saved(self, key: str, _entry: inbox.Entry) -> None:
+    def _forget_if_erased(self, card: Card) -> None:
+        for key in (_draft_key(card, kind) for kind in _KINDS):
+            if (draft := self._session.drafts.get(key)) and draft.get("owner") != card.owner:
+                self._session.drafts.set(key, None)
+
+    def _saved(self, key: str, _done: None) -> None:
         self._saving.discard(key)
         self._session.drafts.set(key, None)
         if key == self._key:
@@ -123,16 +127,18 @@ class Composer(QFrame):
 
     def _keep(self) -> None:
         text, draft = self.editor.text(), self._session.drafts.get(self._key)
-        if text != (draft["text"] if draft else ""):
+        if self._card and text != (draft["text"] if draft else ""):
             # The id stays with the text, so sending again after a lost answer sends it once.
-            draft = {"text": text, "operation": operation_id()} if text.strip() else None
-            self._session.drafts.set(self._key, draft)
+            draft = {"text": text, "operation": operation_id()}
+            draft |= {"request_id": self._card.request_id, "owner": self._card.owner}
+            self._session.drafts.set(self._key, draft if text.strip() else None)
             self._update()
 
     def _update(self) -> None:
         is_note, saving = self.kind is Kind.NOTE, self._key in self._saving
         obstacle = _("Saving…") if saving else "" if is_note else self._why_no_reply()
-        self._send.setText(_("Save note") if is_note else _("Send"))
+        send = _("Send when online") if self._session.offline else _("Send")
+        self._send.setText(_("Save note") if is_note else send)
         offer(self._send, unless=obstacle)
         drafted = _("Draft kept on this PC") if self._session.drafts.get(self._key) else ""
         self.hint.setText(obstacle or drafted)
@@ -155,7 +161,9 @@ class Composer(QFrame):
             return _("Only {name} can do that while they hold this inquiry.").format(
                 name=card.claimed_by
             )
-        return ""
+        if self._session.is_resolving(card):
+            return _("You have resolved this inquiry. That is not yet saved.")
+        return self._session.pause if self._session.offline else ""
 
 
 def _draft_key(card: Card, kind: Kind) -> str:

@@ -16,6 +16,7 @@ from core import inbox
 from core.errors import BadInput
 from core.i18n import _, pgettext
 from core.inbox.choices import Choices
+from core.offline.journal import Writing
 from core.text import operation_id
 
 
@@ -84,13 +85,8 @@ class Resolve(Dialog):
         operation = operation_id()
         self.confirm_with(
             _("Resolve"),
-            lambda: session.write(
-                inbox.resolve,
-                card.request_id,
-                version=card.claim_version,
-                outcome=self.outcome.value,
-                operation_id=operation,
-                seen_through=card.entries[-1].id,
+            lambda: session.save(
+                Writing.on(card, inbox.Kind.RESOLVED, self.outcome.value, operation)
             ),
         )
 

@@ -1,6 +1,6 @@
 """The list of cards for one view of the inbox, with the open card beside it."""
 
-from console.gui.commands import Command
+from console.gui.commands import Command, offer
 from console.gui.inbox import wording
 from console.gui.inbox.card_view import CardView
 from console.gui.inbox.dialogs import NewInquiry
@@ -35,8 +35,9 @@ class InboxScreen(Screen):
         self.category.setAccessibleName(_("Category"))
         self.cards = wording.card_list(session)
         self.card_view = CardView(session)
-        self.new_button = CommandButton(Command.NEW_INQUIRY.bind(self, self._new_inquiry))
-        self.next_button = CommandButton(Command.CLAIM_NEXT.bind(self, self._claim_next))
+        self._new = Command.NEW_INQUIRY.bind(self, self._new_inquiry)
+        self._next = Command.CLAIM_NEXT.bind(self, self._claim_next)
+        self.new_button, self.next_button = CommandButton(self._new), CommandButton(self._next)
         listing = column(
             panel(column(self.search, row(self.team, self.category), margins=12), "header"),
             (self.cards, 1),
@@ -57,6 +58,8 @@ class InboxScreen(Screen):
         self.cards.opened.connect(self.card_view.write_when_open)
         self.cards.reached_end.connect(self._list_more)
         session.ticked.connect(self.cards.viewport().update)
+        session.standby_changed.connect(self._show_standby)
+        self._show_standby()
 
     def enter(self, place: str, target: object = None) -> None:
         self._view, self._open_first = inbox.View(place), target is None
@@ -101,11 +104,19 @@ class InboxScreen(Screen):
             self.cards.select(first)
         self._open_first = False
 
+    def _show_standby(self) -> None:
+        for action in (self._new, self._next):
+            offer(action, unless=self.session.needs_database)
+        self.cards.empty_text = self._when_empty()
+        self.cards.viewport().update()
+
     def _open_picked(self) -> None:
         if card := self.cards.current:
             self.card_view.open(card.request_id)
 
     def _when_empty(self) -> str:
+        if self.session.offline:
+            return _("Nothing here. Offline, this PC has only the inquiries that you hold.")
         if self._filter.search or self._filter.team_id or self._filter.category:
             return _("Nothing matches. Try fewer words, or all teams and categories.")
         return {

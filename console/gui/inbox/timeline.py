@@ -22,7 +22,8 @@ from console.gui import theme
 from console.gui.formats import joined, moment
 from console.gui.inbox import wording
 from core.i18n import _
-from core.inbox import Attachment, Entry, FileState, Kind
+from core.inbox import Attachment, Entry, FileState, Kind, Outcome
+from core.offline.journal import Writing
 
 _PADDING_X, _PADDING_Y, _GAP = 12, 8, 12
 _WIDEST = 0.78  # Of the timeline's width.
@@ -43,6 +44,8 @@ class Timeline(QTextBrowser):
         self.anchorClicked.connect(lambda url: self.file_wanted.emit(int(url.path())))
         self._shown: tuple[Sequence[Entry], Mapping[int, QImage], datetime] | None = None
         self._bubbles: dict[int, Kind] = {}
+        self.unsaved: Sequence[Writing] = ()
+        self.offline = False
 
     def show_entries(
         self, entries: Sequence[Entry], pictures: Mapping[int, QImage], now: datetime
@@ -85,6 +88,8 @@ class Timeline(QTextBrowser):
                 self._write_message(cursor, entry, pictures.get(entry.id), time)
             else:
                 _caption(cursor, joined(time, wording.event(entry)), Qt.AlignmentFlag.AlignHCenter)
+        for writing in self.unsaved:
+            self._write_unsaved(cursor, writing, moment(writing.at, now))
         cursor.endEditBlock()
         self._scroll_to(place)
 
@@ -100,12 +105,27 @@ class Timeline(QTextBrowser):
         else:
             _caption(cursor, joined(_("Visitor"), time))
 
-        lines = entry.text.splitlines()
-        cursor.insertBlock(self._bubble_format(entry.kind, lines), _ink("text"))
-        self._bubbles[cursor.blockNumber()] = entry.kind
-        cursor.insertText(_LINE_BREAK.join(lines), _ink("muted" if entry.unsent else "text"))
+        self._write_bubble(cursor, entry.kind, entry.text, "muted" if entry.unsent else "text")
         if entry.attachment:
             self._write_file(cursor, entry.id, entry.attachment, picture)
+
+    def _write_unsaved(self, cursor: QTextCursor, writing: Writing, time: str) -> None:
+        if writing.kind is Kind.RESOLVED:
+            what, side = Outcome(writing.text).label, Qt.AlignmentFlag.AlignHCenter
+            what = _("Resolution: {outcome}").format(outcome=what)
+        elif writing.kind is Kind.REPLY:
+            what, side = _("Not sent"), Qt.AlignmentFlag.AlignRight
+        else:
+            what, side = _("Note, hidden from the visitor"), Qt.AlignmentFlag.AlignLeft
+        _caption(cursor, joined(what, time, _("Not yet saved")), side, "wait")
+        if writing.kind in _BUBBLES:
+            self._write_bubble(cursor, writing.kind, writing.text.strip(), "text")
+
+    def _write_bubble(self, cursor: QTextCursor, kind: Kind, text: str, ink: str) -> None:
+        lines = text.splitlines()
+        cursor.insertBlock(self._bubble_format(kind, lines), _ink("text"))
+        self._bubbles[cursor.blockNumber()] = kind
+        cursor.insertText(_LINE_BREAK.join(lines), _ink(ink))
 
     def _bubble_format(self, kind: Kind, lines: list[str]) -> QTextBlockFormat:
         room = self.viewport().width() - 2 * self.document().documentMargin() - 2 * _PADDING_X
@@ -133,7 +153,7 @@ class Timeline(QTextBrowser):
             image.setName(address)
             cursor.insertImage(image)
             cursor.insertText(_LINE_BREAK)
-        if file.fetched:
+        if file.fetched and not self.offline:
             link = _ink("accent")
             link.setAnchor(True)
             link.setAnchorHref(address)
@@ -141,6 +161,7 @@ class Timeline(QTextBrowser):
             cursor.insertText(_("Save {name}…").format(name=file.name), link)
         else:
             why = {
+                FileState.FETCHED: _("Files are not kept in the offline copy"),
                 FileState.WAITING: _("Not fetched from LINE yet"),
                 FileState.TOO_LARGE: _("Too large to keep. See it in LINE's own chat screen."),
                 FileState.GONE: _("LINE no longer has this file"),

@@ -19,6 +19,8 @@ TROUBLE = (Status.UNKNOWN, Status.UNCONFIRMED, Status.FAILED)
 def card_list(session: Session) -> Tiles[Card]:
     def tile(card: Card) -> Tile:
         standing = _standing(card, session.actor.id, session.now)
+        if session.is_resolving(card):
+            standing = pill(_("Resolution not yet saved"), Tone.WAIT)
         return Tile(card.category, _age(card, session.now), card.text, standing, card.request_id)
 
     return Tiles(_("Inquiries"), tile, lambda card: card.request_id)

@@ -16,9 +16,11 @@ class LinkingMenu(QObject):
     def __init__(self, view: "DeskView") -> None:
         super().__init__(view)
         self._view, self._session = view, view.session
-        Command.LINK_MY_LINE.bind(view, self._link)
-        Command.UNLINK_MY_LINE.bind(view, self._unlink)
-        Command.APPROVE_SCRIPT.bind(view, self._approve)
+        self.actions = [
+            Command.LINK_MY_LINE.bind(view, self._link),
+            Command.UNLINK_MY_LINE.bind(view, self._unlink),
+            Command.APPROVE_SCRIPT.bind(view, self._approve),
+        ]
 
     def _link(self) -> None:
         from console.gui.line.link_code import LinkByCode

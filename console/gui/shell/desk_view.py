@@ -12,6 +12,8 @@ from console.gui.kit.layout import column, row
 from console.gui.kit.screen import Screen
 from console.gui.line.menu import LinkingMenu
 from console.gui.line.warning import ServerWarning
+from console.gui.offline.banner import OfflineBanner
+from console.gui.offline.places import with_offline
 from console.gui.session import Session
 from console.gui.settings.backups import BackupWarning
 from console.gui.settings.password import ChangePassword
@@ -45,7 +47,8 @@ class DeskView(QWidget):
         self.server_warning = ServerWarning(session)
         self.backup_warning = BackupWarning(session)
         banners = self.standing, self.server_warning, self.backup_warning, self.banner
-        right = column(*banners, (self._stack, 1), spacing=0)
+        self.offline_banner = OfflineBanner(self, session)
+        right = column(self.offline_banner, *banners, (self._stack, 1), spacing=0)
         self.setLayout(
             column((row(self.sidebar, (right, 1), spacing=0), 1), self.status_bar, spacing=0)
         )
@@ -53,6 +56,7 @@ class DeskView(QWidget):
         self.sidebar.chosen.connect(self._chosen)
         session.visited.connect(self.visit)
         session.reported.connect(self._report)
+        session.standby_changed.connect(self._show_again)
         self._watch: Watch[Overview] = Watch(session, self, self._show, always=True)
         self._watch.read(overview)
         self.alerts = Alerts(self, console.window, session)
@@ -104,44 +108,55 @@ class DeskView(QWidget):
 
         self._pause = Command.PAUSE.bind(self, partial(pause, True))
         self._resume = Command.RESUME.bind(self, partial(pause, False))
-        LinkingMenu(self)
+        self._need_database = LinkingMenu(self).actions
         Command.NEXT_PLACE.bind(self, partial(self._step, 1))
         Command.PREVIOUS_PLACE.bind(self, partial(self._step, -1))
         Command.LARGER_TEXT.bind(self, partial(preferences.step_text_size, 1))
         Command.SMALLER_TEXT.bind(self, partial(preferences.step_text_size, -1))
         if not session.settings.demo:
-            Command.CHANGE_PASSWORD.bind(self, lambda: ChangePassword(self, session).open())
+            self._need_database.append(
+                Command.CHANGE_PASSWORD.bind(self, lambda: ChangePassword(self, session).open())
+            )
             Command.LOCK.bind(self, self._console.lock)
             Command.SIGN_OUT.bind(self, partial(sign_out, self, session, self._console.sign_out))
 
     def _step(self, steps: int) -> None:
-        keys = list(self._places)
-        self.visit(keys[(keys.index(self.session.place) + steps) % len(keys)])
+        here = self.session.place
+        keys = [key for key, place in self._places.items() if key == here or not place.unless]
+        self.visit(keys[(keys.index(here) + steps) % len(keys)])
+
+    def _show_again(self) -> None:
+        self._show(self.session.overview)
 
     def _show(self, seen: Overview) -> None:
         self.session.set_overview(seen)
-        sections = places(seen)
+        sections = with_offline(self.session, places(seen))
         before, self._places = self._places, {p.key: p for each in sections.values() for p in each}
         self.sidebar.show_overview(seen, sections)
         if self.session.place not in self._places:
-            self.visit(next(iter(self._places)))
+            self.visit(next(key for key, place in self._places.items() if not place.unless))
         elif not before:
             self.visit(self.session.place)
         self.sidebar.buttons[self.session.place].setChecked(True)
         self._console.window.offer_menus(self.menu_groups)
 
         paused, coordinates = seen.settings.paused, seen.actor.may(Permission.COORDINATE)
-        offer(self._pause, shown=coordinates and not paused)
-        offer(self._resume, shown=coordinates and paused)
+        offline = self.session.needs_database
+        offer(self._pause, shown=coordinates and not paused, unless=offline)
+        offer(self._resume, shown=coordinates and paused, unless=offline)
+        for action in self._need_database:
+            offer(action, unless=offline)
         notice = _("Paused: nothing is sent, and claims, replies and order changes are refused.")
         self.standing.say(notice if paused else "", Tone.WAIT)
-        self.status_bar.show_connected(True)
+        self.status_bar.show_connected(not offline)
 
     def _report(self, error: DeskError) -> None:
         if self.session is not self._console.session:
             return
         if error.code == "unauthenticated":
             self._console.sign_out(str(error))
+        elif error.code == "database_unavailable" and self.session.offline:
+            return  # The banner says so already.
         elif error.code in ("database_unavailable", "unsupported_database", "moved"):
             self.standing.show_error(error)
             self.status_bar.show_connected(False)

@@ -17,6 +17,7 @@ class Place:
     screen: Callable[[], type[Screen]]
     count: int = 0
     urgent: bool = False  # The count is of things that are stuck until a person acts.
+    unless: str = ""  # Why it can't be visited just now.
 
 
 def places(seen: Overview) -> dict[str, list[Place]]:

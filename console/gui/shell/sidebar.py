@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QButtonGroup, QFrame
 from console.gui import theme
 from console.gui.formats import joined
 from console.gui.kit.cells import Cell, paint_rounded, pill
-from console.gui.kit.labels import Label, OneLine
+from console.gui.kit.labels import Label, OneLine, tooltip
 from console.gui.kit.layout import STRETCH, column, panel, scrolling
 from console.gui.shell.places import Place
 from console.gui.theme import Tone, px
@@ -68,6 +68,8 @@ class PlaceButton(QAbstractButton):
     def show_place(self, place: Place) -> None:
         self.place = place
         self.setAccessibleName(joined(place.label, place.count))
+        self.setEnabled(not place.unless)
+        self.setToolTip(tooltip(place.unless))
         self.update()
 
     def sizeHint(self) -> QSize:
@@ -79,6 +81,7 @@ class PlaceButton(QAbstractButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         on, place = self.isChecked(), self.place
         with QPainter(self) as painter:
+            painter.setOpacity(0.45 if place.unless else 1)
             if on or self.underMouse():
                 paint_rounded(painter, self.rect(), "good_back" if on else "hover", 6)
             if self.hasFocus():

@@ -35,6 +35,7 @@ class StatusBar(QFrame):
 
     def _show_backlog(self) -> None:
         backlog = self._session.overview.messages
+        self.outbox.setVisible(not self._session.offline)
         text = _("Outbox: {waiting:,} waiting, {stuck:,} needing a person")
         self.outbox.setText(text.format(waiting=backlog.waiting, stuck=backlog.need_a_person))
 

@@ -1,0 +1,1 @@
+"""Working offline: the state of the connection, its banner, and what is not yet saved."""

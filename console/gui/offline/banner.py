@@ -1,0 +1,91 @@
+"""Says that this PC is offline and how old its copy is, or that something is not yet saved."""
+
+from datetime import datetime
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from console.gui.commands import Command, offer
+from console.gui.formats import duration, moment
+from console.gui.kit.buttons import Button, CommandButton
+from console.gui.kit.labels import Banner, tooltip
+from console.gui.offline.places import UNSAVED
+from console.gui.session import Session
+from console.gui.theme import Tone
+from console.gui.watch import Watch
+from core.errors import Unavailable
+from core.i18n import _, ngettext
+from core.offline.journal import Writing
+
+
+class OfflineBanner(Banner):
+    def __init__(self, view: QWidget, session: Session) -> None:
+        super().__init__()
+        self._session, self._connection = session, session.station.connection
+        self._copied_at: datetime | None = None
+        if not (standby := session.standby):
+            return
+        self.show_button = Button(_("Show"), partial(session.visited.emit, UNSAVED, None))
+        self._leave = Command.WORK_OFFLINE.bind(view, partial(self._choose, True))
+        self._return = Command.GO_ONLINE.bind(view, partial(self._choose, False))
+        self.online_button = CommandButton(self._return)
+        self.line.addWidget(self.show_button)
+        self.line.addWidget(self.online_button)
+        contact = self._connection.keeper.lockers.contact
+        self._watch: Watch[tuple[list[Writing], datetime | None]] = Watch(
+            session, self, self._arrived, always=True
+        )
+        self._watch.follow(lambda: (standby.journal.writings(), contact.last()))
+        self._connection.changed.connect(self._show)
+        session.ticked.connect(self._show)
+
+    def _choose(self, offline: bool) -> None:
+        self._connection.choose_offline(offline).then(self, None, self._session.report)
+
+    def _arrived(self, found: tuple[list[Writing], datetime | None]) -> None:
+        writings, self._copied_at = found
+        self._session.set_unsaved(writings)
+        self._show()
+
+    def _show(self) -> None:
+        connection, unsaved = self._connection, self._session.unsaved
+        offer(self._leave, shown=not connection.by_choice)
+        offer(self._return, shown=connection.by_choice)
+        self.show_button.setVisible(bool(unsaved))
+        returned = sum(bool(each.refusal) for each in unsaved)
+        waiting = len(unsaved) - returned
+        sentences = self._offline() if connection.offline else self._problem(waiting)
+        if waiting:
+            text = ngettext(
+                "{count} item is not yet saved.", "{count} items are not yet saved.", waiting
+            )
+            sentences.append(text.format(count=waiting))
+        if returned:
+            text = ngettext(
+                "{count} item that you wrote could not be saved, and is back with you.",
+                "{count} items that you wrote could not be saved, and are back with you.",
+                returned,
+            )
+            sentences.append(text.format(count=returned))
+        self.say(" ".join(sentences), Tone.BAD if returned else Tone.WAIT)
+        self.setToolTip(tooltip(str(connection.trouble or "")))
+
+    def _offline(self) -> list[str]:
+        sentences = [why_offline(self._connection.by_choice)]
+        if at := self._copied_at:
+            now = self._session.now
+            text = _("This is the copy from {time}, {age} old.")
+            sentences.append(text.format(time=moment(at, now), age=duration(now - at)))
+        return sentences
+
+    def _problem(self, waiting: int) -> list[str]:
+        problem = self._connection.keeper.problem
+        if not problem or (problem.code == Unavailable.code and not waiting):
+            return []
+        return [_("This PC's offline files are behind: {reason}").format(reason=problem)]
+
+
+def why_offline(by_choice: bool) -> str:
+    if by_choice:
+        return _("Working offline, as chosen on this PC.")
+    return _("Offline: the database is out of reach. This PC reconnects by itself.")

@@ -1,0 +1,96 @@
+"""This PC's contact with a shared database, as the GUI thread knows it."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from console.gui.preferences import Preferences
+from console.gui.work import Job, Work
+from core import people
+from core.access import Desk
+from core.errors import DeskError, Unavailable
+from core.offline.keeper import Keeper
+from core.offline.link import Link
+from core.offline.lockers import Locker, Lockers
+from core.offline.standby import Standby
+from core.workspace import Home, Workspace, away
+
+
+class Connection(QObject):
+    """A workspace that is a file on this PC goes wherever the PC goes, so it is never offline."""
+
+    changed = Signal()
+
+    def __init__(
+        self, workspace: Workspace, home: Home, work: Work, preferences: Preferences
+    ) -> None:
+        super().__init__()
+        self._desk, self._work, self._preferences = workspace.desk, work, preferences
+        database = workspace.desk.database
+        self.shared = not database.location.file
+        self.offline, self.by_choice = database.hung_up, False
+        self.trouble: DeskError | None = None
+        self.keeper = Keeper(self._desk, Lockers(home.folder, self._desk.keys), self._tell)
+        self._opened_by_door: Locker | None = None
+        if not self.shared:
+            return
+        greet = partial(away.greet, workspace) if self.offline else None
+        self._link = Link(database, self._link_changed, greet)
+        self.by_choice = self.offline and bool(preferences.get("work_offline"))
+        self._link.by_choice = self.by_choice
+        preferences.set(shared_workspace=away.identity(workspace), work_offline=self.by_choice)
+        self._link.start()
+        self.keeper.start()
+
+    def choose_offline(self, wanted: bool) -> Job[None]:
+        """After any write that is under way, and with the copy brought up to date first."""
+
+        def choose() -> None:
+            try:
+                if wanted:
+                    self.keeper.tend()
+            except Unavailable as error:
+                if error.code != Unavailable.code:
+                    raise
+            self._link.choose_offline(wanted)
+
+        job = self._work.start(choose, in_order=True)
+        return job.then(self, lambda _done: self._preferences.set(work_offline=wanted), None)
+
+    def sign_in(self, name: str, password: str) -> Desk:
+        """Not for the GUI thread."""
+        self._opened_by_door = None
+        try:
+            return people.sign_in(self._desk, name, password)
+        except Unavailable:
+            if not self._desk.database.hung_up:
+                raise
+        self._opened_by_door = self.keeper.lockers.sign_in(name, password)
+        return self._desk.acting_as(self._opened_by_door.holder.id)
+
+    def standby_for(self, desk: Desk) -> Standby | None:
+        """For whoever has just signed in. Not for the GUI thread."""
+        locker, self._opened_by_door = self._opened_by_door, None
+        if not (self.shared and desk.person_id):
+            return None
+        if locker and locker.holder.id == desk.person_id:
+            return Standby(desk, self.keeper, locker, proven=False)
+        return Standby(desk, self.keeper, self.keeper.admit(desk.person_id), proven=True)
+
+    def close(self) -> None:
+        """Not for the GUI thread."""
+        if self.shared:
+            self.keeper.stop()
+            self._link.stop()
+
+    def _link_changed(self) -> None:
+        self.keeper.wake()
+        self._tell()
+
+    def _tell(self) -> None:
+        self._work.post(self._look)
+
+    def _look(self) -> None:
+        link = self._link
+        self.offline, self.by_choice, self.trouble = not link.up, link.by_choice, link.trouble
+        self.changed.emit()
