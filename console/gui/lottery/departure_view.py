@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from console.gui.commands import Command, offer
@@ -13,24 +13,21 @@ from console.gui.kit.buttons import CommandButton, MenuButton
 from console.gui.kit.layout import STRETCH, column, panel, row
 from console.gui.kit.progress import Progress
 from console.gui.kit.screen import Header
-from console.gui.kit.table import Column, Table
 from console.gui.kit.undo import UndoBanner
 from console.gui.lottery import exporting, wording
 from console.gui.lottery.mark_bar import MarkBar
 from console.gui.lottery.order_form import NewOrder
+from console.gui.lottery.order_table import OrderTable
 from console.gui.lottery.staging import Marks, Staging
 from console.gui.lottery.trip_forms import CancelDeparture, EditDeparture, TripForm
 from console.gui.session import Session
-from console.gui.theme import Tone, px
+from console.gui.theme import Tone
 from console.gui.watch import Watch
 from core import lottery
 from core.access import ReadTx
 from core.errors import DeskError
-from core.i18n import _, pgettext
+from core.i18n import _
 from core.lottery import Batch, Departure, Order, Outcome, Trip
-
-_BACKUPS, _PAID, _EFFECT = 3, 4, 6  # Columns.
-_ROOMY = 780  # Narrower than this, two columns give way to what applying would do.
 
 
 @dataclass(frozen=True)
@@ -65,7 +62,7 @@ class DepartureView(QWidget):
         self.shown: Manifest | None = None
         self._watch: Watch[Manifest] = Watch(session, self, self._show, self._not_read)
         self.staging = Staging(session, self)
-        self.table = self._build_table()
+        self.table = OrderTable(self.staging)
         self._actions = self._bind_commands()
         self.banner, self.progress = UndoBanner(), Progress()
         self.bar = MarkBar(session, self.staging)
@@ -96,10 +93,9 @@ class DepartureView(QWidget):
         self.setLayout(column(*parts, spacing=0))
         self.setFocusProxy(self.table)
 
-        self.table.viewport().installEventFilter(self)
         self.table.opened.connect(self._open_order)
         self.table.picked.connect(self._offer_actions)
-        self.staging.changed.connect(self._show_marks)
+        self.staging.changed.connect(self._show_progress)
         self.bar.applied.connect(self._applied)
         self.bar.cleared.connect(self._cleared)
         session.overview_changed.connect(self._offer_actions)
@@ -111,31 +107,6 @@ class DepartureView(QWidget):
             self._show_departure(departure)
             self._show_orders([], _("Loading…"))
             self._watch.read(manifest, departure.code)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QResizeEvent):
-            for place in (_BACKUPS, _PAID):
-                self.table.setColumnHidden(place, self.width() < px(_ROOMY))
-            cursor = self.table.currentIndex()
-            top = self.table.visualRect(cursor).top()
-            if 0 <= top < event.oldSize().height():  # The yellow bar must not cover it.
-                self.table.scrollTo(cursor)
-        return False
-
-    def _build_table(self) -> Table[Order]:
-        columns: list[Column[Order]] = [
-            Column(_("Order"), lambda order: order.order_number, 116),
-            Column(_("Contact"), lambda order: order.contact.name, 116),
-            Column(pgettext("column", "People"), lambda order: str(order.party_size), 52, True),
-            Column(_("Backups"), wording.backups, 104),
-            Column(_("Paid"), lambda order: f"{order.paid:,}", 78, right=True),
-            Column(_("State"), self.staging.state, 108),
-            Column(_("After applying"), self.staging.effect),
-        ]
-        table = Table(_("Orders"), columns, lambda order: order.order_number, many=True)
-        # Under Zhuyin, W and L would otherwise be taken for ㄊ and ㄠ.
-        table.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled, False)
-        return table
 
     def _bind_commands(self) -> dict[Command, QAction]:
         session, staging = self._session, self.staging
@@ -186,7 +157,7 @@ class DepartureView(QWidget):
         self.header.title.setText(wording.outing(departure))
         self.header.about.setText(wording.about(departure))
         self._tools.setVisible(_has_draw(departure))
-        self.table.setColumnHidden(_EFFECT, not _has_draw(departure))
+        self.table.show_effects(_has_draw(departure))
 
     def _show_orders(self, orders: list[Order], empty: str) -> None:
         self.table.show_items(orders, empty=empty)
@@ -197,9 +168,8 @@ class DepartureView(QWidget):
         self.progress.hide()
         self._session.report(error)
 
-    def _show_marks(self) -> None:
+    def _show_progress(self) -> None:
         self.progress.setVisible(self.shown is None or self.staging.busy)
-        self.table.viewport().update()
 
     def _offer_actions(self) -> None:
         if not self.shown:
@@ -236,9 +206,7 @@ class DepartureView(QWidget):
             message = _("That order is already settled. To change its result, open it.")
             self.banner.say(message, Tone.INFO)
         elif len(orders) == 1:  # So that a list is marked with one key for each row.
-            below = self.table.model().index(self.table.currentIndex().row() + 1, 0)
-            if below.isValid():
-                self.table.select(self.table.items[below.row()].order_number)
+            self.table.step_down()
         self.table.setFocus()
 
     def _change(self, use_case: Callable[..., Departure]) -> None:

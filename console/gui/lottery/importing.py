@@ -108,7 +108,10 @@ class Import(Dialog):
 
     def _departure_chosen(self) -> None:
         """Columns chosen so far are kept. Mere suggestions don't count as an answer."""
-        self._check() if self.mapping and self.mapping.edited else self._vary()
+        if self.mapping and self.mapping.edited:
+            self._check()
+        else:
+            self._vary()
 
     def _vary(self, **changes: Any) -> None:
         if self._request:

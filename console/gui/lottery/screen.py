@@ -192,6 +192,8 @@ class DeparturesScreen(Screen):
     def _import(self, kind: Kind | None, source: Source | None = None) -> None:
         def done(summary: str) -> None:
             self.view.banner.say(summary, Tone.GOOD)
+            if self.view.code:
+                self._stack.setCurrentWidget(self.view)
 
         self.session.read(lottery.list_departures, past=False).then(
             self,

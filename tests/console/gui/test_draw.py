@@ -8,6 +8,7 @@ from core.line.client import Quota
 from core.workspace import settings
 from tests.support.databases import only_on
 from tests.support.line_control import column, effects, open_departure, pick
+from tests.support.lottery import booking
 
 pytestmark = only_on("sqlite")
 
@@ -85,6 +86,18 @@ def test_letters_mark_one_row_after_another_or_many_at_once(lin):
     assert not view.bar.isVisible()
     lin.click(view.banner.undo_button)
     assert set(view.staging.marks) == {"WINS", "MOVES"}
+
+
+def test_the_yellow_bar_never_covers_the_row_being_marked(control, lin):
+    control.departure("LONG", 30)
+    control.write(lottery.book_all, [booking(f"L-{n}", "LONG") for n in range(30)])
+    view = open_departure(lin, "LONG")
+
+    mark(lin, view, "L-29", "W")
+
+    row = view.table.visualRect(view.table.currentIndex())
+    assert view.bar.isVisible()
+    assert view.table.viewport().rect().contains(row)
 
 
 def test_marks_outlive_a_restart_and_notice_an_order_that_changed(control, lin, at_desk):
