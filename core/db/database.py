@@ -52,10 +52,6 @@ class Database(ABC):
         if changed:
             self.changes.announce()
 
-    def snapshot(self) -> AbstractContextManager[Connection]:
-        """The workspace at one moment, to be read at leisure without holding anyone up."""
-        return self.transaction(Mode.READ)
-
     def check_integrity(self) -> None:  # noqa: B027 - a server looks after its own files
         """Raise if what is stored is damaged."""
 
@@ -100,6 +96,10 @@ class Database(ABC):
     @abstractmethod
     def compact(self) -> None:
         """Drop the traces that the engine itself keeps of rows that were changed or deleted."""
+
+    @abstractmethod
+    def snapshot(self) -> AbstractContextManager[Connection]:
+        """The workspace at one moment, to be read at leisure without holding anyone up."""
 
     @abstractmethod
     def look(self) -> tuple[set[str], str | None]:

@@ -2,15 +2,15 @@
 
 import socket
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from threading import Event, Lock
 from typing import Any, cast
 from weakref import WeakSet
 
 import psycopg
 from psycopg import errors
-from sqlalchemy import create_engine, event, func, inspect, select
+from sqlalchemy import Connection, create_engine, event, func, inspect, select
 from sqlalchemy.exc import DBAPIError
 
 from core.db.changes import SLOW_POLL_SECONDS
@@ -99,6 +99,12 @@ class PostgresDatabase(Database):
     def compact(self) -> None:
         with self.translating_errors(), self.engine.connect() as connection:
             connection.exec_driver_sql("VACUUM (ANALYZE)")  # The statistics hold sample values.
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        with self.transaction(Mode.READ) as connection:
+            connection.exec_driver_sql(_PATIENTLY)
+            yield connection
 
     def look(self) -> tuple[set[str], str | None]:
         with self.transaction(Mode.READ) as connection:

@@ -65,6 +65,8 @@ class SqliteDatabase(Database):
                 self._writing.release()
 
     def _prepare(self, connection: Connection, mode: Mode) -> None:
+        if mode is Mode.CREATE:  # Or what a crash leaves could not be told from a stranger's file.
+            connection.exec_driver_sql(f"PRAGMA application_id = {APPLICATION_ID}")
         if mode in _RESHAPING:
             # A migration rebuilds a table by dropping it, which would take its children along.
             connection.exec_driver_sql("PRAGMA foreign_keys = OFF")

@@ -18,7 +18,7 @@ from core.db.tables.workspace import audit, workspace
 from core.errors import DeskError
 from core.i18n import _, pgettext
 from core.outbox.connecting import line_client
-from core.secrets import KeyringVault, Keys, Secret, Vault
+from core.secrets import KeyringVault, Secret, Vault
 from core.workspace.backups.standing import Standing, standing_in
 from core.workspace.home import Home
 from core.workspace.opening import Workspace, explaining_password, keys_for, vault_for
@@ -109,7 +109,7 @@ class _Visit:
     def __init__(self, home: Home, opened: Workspace | None, line_origin: str | None) -> None:
         self._home, self._opened, self._line_origin = home, opened, line_origin
         self._seen: _Seen | None = None
-        self._keys: Keys | None = None
+        self._keys = opened.desk.keys if opened else None
 
     def database(self) -> Verdict:
         location = self._opened.desk.database.location if self._opened else self._home.database()
@@ -129,15 +129,15 @@ class _Visit:
         if not (seen := self._seen):
             KeyringVault("").get(Secret.KEY)
             return State.UNKNOWN, _("Whether it holds the key can't be told without the database.")
+        self._keys = keys_for(seen.vault.get(Secret.KEY), seen.uid, seen.key_check)
         if seen.demo:
             return State.GOOD, _("The demo needs no keyring.")
-        self._keys = keys_for(seen.vault.get(Secret.KEY), seen.uid, seen.key_check)
         return State.GOOD, _("This PC has the workspace's key.")
 
     def line(self) -> Verdict:
         from core.webhook import service_status
 
-        if not ((seen := self._seen) and (self._keys or seen.demo)):
+        if not ((seen := self._seen) and self._keys):
             return State.UNKNOWN, _("This needs the database and its key. Put those right first.")
         if not (client := _client(seen.vault, self._line_origin)):
             return State.WARNING, _(
@@ -146,10 +146,10 @@ class _Visit:
             )
         with client:
             name = client.bot().display_name
-        if self._keys:
-            with closing(connect(seen.location)) as database:
-                if warning := Desk(database, self._keys, None).read(service_status).warning:
-                    return State.WARNING, warning
+        with closing(connect(seen.location)) as database:
+            warning = Desk(database, self._keys, None).read(service_status).warning
+        if warning and not seen.demo:  # The demo's server runs only while it is played with.
+            return State.WARNING, warning
         return State.GOOD, _("LINE accepts this PC's token, as {name}.").format(name=name)
 
     def clock(self) -> Verdict:

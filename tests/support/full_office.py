@@ -71,9 +71,10 @@ def _run_a_trip(office):
     control.book("A-2", "D-1", paid=3000)
     control.reverse("A-2", "payment")
     control.draw(won=["A-2"], lost=["A-1"])
-    form = read_pasted("時間戳記,報名梯次,領隊姓名\n2031/1/4 下午 1:40:02,D-2,示範甲")
-    table = layouts.open_table(control.desk, form, sheets.ORDERS, {"name": ["領隊姓名"]})
-    control.write(sheets.import_orders, sheets.read_orders(table))
+    for day in (4, 5):  # A form's response, then the same one edited.
+        form = read_pasted(f"時間戳記,梯次,領隊,手機\n2031/1/{day} 13:40:02,D-2,示範甲,0911222333")
+        table = layouts.open_table(control.desk, form, sheets.ORDERS, {"name": ["領隊"]})
+        control.write(sheets.import_orders, sheets.read_orders(table))
 
 
 def every_row(address):

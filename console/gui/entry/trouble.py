@@ -31,12 +31,9 @@ class Opening(Empty):
 
 class Trouble(Page):
     def __init__(self, console: "Console", error: DeskError) -> None:
-        super().__init__(console, _("The workspace can't be opened"), width=520)
+        about = _("To join it at a new address, or to restore a backup, use another workspace.")
+        super().__init__(console, _("The workspace can't be opened"), about, width=520)
         self.form.show_error(error)
-        self.form.add_text(
-            _("To join it at a new address, or to restore a backup, use another workspace."),
-            "muted",
-        )
         self.check_button = Button(_("Check this PC…"), self._check)
         self.buttons.addWidget(self.check_button)
         self.add_link(_("Use another workspace"), console.welcome)

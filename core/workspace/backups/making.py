@@ -1,11 +1,13 @@
 """Making one backup, while others go on working."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
 from core.access import Desk, Permission, ReadTx
+from core.errors import Unavailable
 from core.workspace.backups import archive
 from core.workspace.backups.standing import record_success
 
@@ -17,8 +19,9 @@ class Backup:
 
 
 def back_up(desk: Desk, file: Path, between_batches: Callable[[], None] = lambda: None) -> Backup:
-    desk.read(ReadTx.require, Permission.ADMINISTER)
     with desk.database.snapshot() as db:
+        ReadTx.start(db, desk.keys, desk.person_id).require(Permission.ADMINISTER)
         made_at = archive.write(db, desk.keys, file, between_batches).made_at
-    desk.write(record_success, made_at)
+    with suppress(Unavailable):  # A backup that rescues a full or failing database is still good.
+        desk.write(record_success, made_at)
     return Backup(str(file), made_at)

@@ -6,6 +6,7 @@ from sqlalchemy import event
 
 from core import inbox, lottery
 from core.db import Location
+from core.workspace.backups.making import back_up
 from tests.support.databases import only_on
 from tests.support.full_office import every_row
 from tests.support.proxy import Proxy
@@ -15,7 +16,7 @@ LONG = "山" * 4000
 
 
 @only_on("sqlite")
-def test_a_full_disk_refuses_the_write_and_damages_nothing(office):
+def test_a_full_disk_refuses_the_write_and_damages_nothing(office, tmp_path):
     def fill_the_disk(connection, _record):
         connection.execute("PRAGMA max_page_count = 1")  # It can't be below the present size.
 
@@ -26,6 +27,7 @@ def test_a_full_disk_refuses_the_write_and_damages_nothing(office):
         office.register(text=LONG)
     database.check_integrity()
     assert every_row(office.address) == before
+    back_up(office.admin, tmp_path / "on another disk")
 
     event.remove(database.engine, "connect", fill_the_disk)
     database.engine.dispose()

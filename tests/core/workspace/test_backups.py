@@ -1,6 +1,8 @@
 import errno
 import os
 import sqlite3
+import subprocess
+import sys
 import tracemalloc
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
@@ -118,6 +120,21 @@ def test_a_restore_that_fails_halfway_can_be_run_again(office, targets, file, mo
             restore(file, office.recovery_key, target)
     with restore(file, office.recovery_key, target) as restored:
         assert restored.uid == office.workspace.uid
+
+
+@on_sqlite
+def test_a_restore_whose_process_is_killed_can_be_run_again(full_office, file, new_file):
+    script = (
+        "import os; from console.cli.main import main; from core.db import rows; load = rows.load\n"
+        "def dying(db, batches):\n"
+        "    db.exec_driver_sql('PRAGMA cache_size = 1'); load(db, batches); os._exit(9)\n"
+        "rows.load = dying; main()"
+    )
+    back_up(full_office.admin, file)
+    env = os.environ | full_office.env() | {"DUTYDESK_DB": str(new_file)}
+    assert subprocess.call([sys.executable, "-c", script, "restore", file], env=env) == 9
+    with restore(file, full_office.recovery_key, new_file) as restored:
+        assert restored.desk.read(checking.problems) == []
 
 
 def test_others_write_during_a_backup_which_holds_one_moment(office, file, new_file):
