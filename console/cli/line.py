@@ -40,9 +40,11 @@ def categories(
     reset: Annotated[bool, typer.Option("--reset", help="Make each team a category.")] = False,
 ) -> Output:
     """Show or replace the categories that visitors choose from."""
+    if chosen and (reset or not all("=" in each for each in chosen)):
+        raise typer.BadParameter(_("Give either CATEGORY=TEAM pairs or --reset."))
     with open_desk() as desk:
         if chosen or reset:
-            wanted = [webhook.Category(*each.partition("=")[::2]) for each in chosen or ()]
+            wanted = [webhook.Category(*each.split("=", 1)) for each in chosen or ()]
             desk.write(webhook.set_categories, wanted)
         found = desk.read(webhook.list_categories)
     return listing(found, {_("Category"): lambda it: it.name, _("Team"): lambda it: it.team})

@@ -17,14 +17,14 @@ from core.line import events
 from core.outbox.connecting import line_client
 from core.secrets import Secret, Vault
 from core.webhook import fetching, handling, service
+from core.webhook.arrivals import Arrivals
 
 if TYPE_CHECKING:
     from core.line.client import LineClient
 
 Send = Callable[[handling.Reply, float], None]
 
-BATCH = 8  # Events to a transaction. On SQLite, LINE's next request waits for it.
-GATHER_SECONDS = 0.05
+REST_SECONDS = 0.02  # Between turns: new events get stored, and gather for the next one.
 POLL_SECONDS = 1.0  # For retries, and for what another process stored before it died.
 REPLY_TOKEN_SECONDS = 60.0
 STOP_SECONDS = 5.0
@@ -45,6 +45,7 @@ class Bot:
     ) -> None:
         self._on_new_token = on_new_token
         self._desk, self._vault, self._origin = desk.acting_as(None), vault, origin
+        self._arrivals = Arrivals(self._desk)
         self._secret: str | None = None
         self._token: str | None = None
         self._client: LineClient | None = None
@@ -87,7 +88,7 @@ class Bot:
     def receive(self, body: bytes, signature: str | None) -> None:
         """Once this returns, the events are safe, and LINE can be answered."""
         if ours := [each for each in self.verified(body, signature) if handling.concerns_us(each)]:
-            self._desk.write(handling.store, ours)
+            self._arrivals.store(ours)
             self._stored.set()
 
     def catch_up(self) -> None:
@@ -112,14 +113,12 @@ class Bot:
     def _handle_in_background(self) -> None:
         self._stored.clear()
         while self._handle_due(self._reply_in_background) and not self._stopping.is_set():
-            time.sleep(GATHER_SECONDS)
+            time.sleep(REST_SECONDS)
 
     def _handle_due(self, send: Send) -> bool:
         """False if nothing was due."""
-        row_ids = self._due()
-        for start in range(0, len(row_ids), BATCH):
-            if not self._stopping.is_set():
-                self._handle(row_ids[start : start + BATCH], send)
+        if row_ids := self._due():
+            self._handle(row_ids, send)
         return bool(row_ids)
 
     def _handle(self, row_ids: list[int], send: Send) -> None:

@@ -7,6 +7,8 @@ from sqlalchemy import select
 
 from core import inbox
 from core.access import Permission, WriteTx
+from core.db.inserts import insert_unless_there
+from core.db.tables.webhook import line_events
 from core.db.tables.workspace import people, teams
 from core.errors import DeskError, NotFound
 from core.i18n import _, speaking
@@ -30,7 +32,8 @@ def claim_forwarded(tx: WriteTx, events: Sequence[Event]) -> list[ClaimAnswer]:
     """For a workspace's own bot, which passes on LINE's signed events and sends the answers."""
     tx.require(Permission.REGISTER)
     with speaking(tx.settings.language):
-        return [answer for event in events if (answer := claim(tx, event))]
+        answers = (claim(tx, event) for event in events if not _typed_before(tx, event))
+        return [answer for answer in answers if answer]
 
 
 def claim(tx: WriteTx, event: Event) -> ClaimAnswer | None:
@@ -98,6 +101,14 @@ def _typed(tx: WriteTx, event: Event) -> ClaimButton | None:
         return None
     card = card_called(tx, typed)
     return ClaimButton(card.request_id, card.claim_version) if card else ClaimButton(typed, 1)
+
+
+def _typed_before(tx: WriteTx, event: Event) -> bool:
+    """A typed claim has no version, so only its id stops a repeat from taking a released card."""
+    if not _typed(tx, event):
+        return False
+    seen = insert_unless_there(tx.db, line_events).returning(line_events.c.id)
+    return not tx.db.scalar(seen, {"event_id": event.id, "received_at": tx.now})
 
 
 def card_called(tx: WriteTx, typed: str) -> Card | None:

@@ -1,6 +1,7 @@
 """Events are stored first, and handled later. An effect and its event's end commit together."""
 
 import json
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -20,7 +21,9 @@ from core.webhook.service import take_turn
 REMEMBERED_FOR = timedelta(days=30)
 LONGEST_WAIT = timedelta(hours=1)
 
-_PAGE = 200
+TURN_SECONDS = 0.01  # Of work. On SQLite, LINE's next request has to wait for a turn to end.
+
+_PAGE = 20
 FINISH = line_events.update().values(
     dict.fromkeys(("due_at", "at", "sender", "message_id", "body"))
 )
@@ -74,8 +77,12 @@ def due(tx: ReadTx) -> Sequence[int]:
 
 
 def handle(tx: WriteTx, row_ids: Sequence[int]) -> list[Reply]:
-    """Gives what to answer once this has committed. Skips what another process got to first."""
+    """As many as fit in a turn, less any that another process got to first.
+
+    Gives what to answer once this has committed.
+    """
     own_bot, replies = take_turn(tx), []
+    deadline = time.thread_time() + TURN_SECONDS
     for row in tx.db.execute(_UNHANDLED, {"row_ids": row_ids, "now": tx.now}).all():
         event = Event(**json.loads(row.body))
         with speaking(tx.settings.language):
@@ -83,6 +90,8 @@ def handle(tx: WriteTx, row_ids: Sequence[int]) -> list[Reply]:
         if messages and event.reply_token and not tx.settings.paused:
             replies.append(Reply(event.reply_token, messages))
         tx.db.execute(_FINISH_ONE, {"row_id": row.id})
+        if time.thread_time() > deadline:
+            break
     return replies
 
 

@@ -3,7 +3,7 @@
 import re
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from core import inbox
 from core.access import WriteTx
@@ -20,13 +20,14 @@ from core.webhook.claims import card_called
 from core.webhook.evidence import Step, record_step
 
 _FILE_NAME_LIMIT = 200
+_UNSENT = select(unsent_messages).where(unsent_messages.c.message_id == bindparam("message_id"))
 
 
 def message(tx: WriteTx, event: Event, at: datetime, *, own_bot: bool) -> list[Message]:
     asked = commands.progress(event.text) if event.message_type == "text" else None
     if asked is not None and not own_bot:
         return [_progress(tx, event.user, asked), *confirming.reminder(tx, event.user)]
-    if tx.db.scalar(select(unsent_messages).filter_by(message_id=event.message_id)):
+    if tx.db.scalar(_UNSENT, {"message_id": event.message_id}):
         return []
     written = incoming.Incoming(event.message_id, at, _as_text(event), _file_name(event))
     if card := incoming.lock_open_card(tx, event.user):

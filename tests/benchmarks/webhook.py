@@ -48,15 +48,15 @@ def measure(name, address, folder):
                 due = start + number / RATE
                 time.sleep(max(0, due - time.perf_counter()))
                 posts.append(pool.submit(post, number, due))
-        sent = time.perf_counter()
-        eventually(lambda: not office.admin.read(webhook.service_status).unhandled, 120)
+        sent, times = time.perf_counter(), [each.result() for each in posts]
+        while office.admin.read(webhook.service_status).unhandled:
+            time.sleep(0.1)
         behind = time.perf_counter() - sent
         assert office.sql("SELECT count(*) FROM cards") == [(RATE * SECONDS // PER_VISITOR,)]
-    times = [each.result() for each in posts]
     cuts = statistics.quantiles(times, n=100)
     print(
         f"{name}: p50 {cuts[49]:.1f} ms, p99 {cuts[98]:.1f} ms, worst {max(times):.0f} ms; "
-        f"all {len(times)} handled {behind:.2f} s after the last"
+        f"all {len(times)} handled {behind:.1f} s after the last"
     )
 
 

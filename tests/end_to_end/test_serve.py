@@ -8,6 +8,8 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+import pytest
+
 from core import webhook
 from core.line.phone import Phone, buttons, words
 from tests.support.databases import only_on
@@ -60,6 +62,7 @@ def test_a_midnight_message_is_confirmed_claimed_answered_and_resolved(
         assert "Traceback" not in server.output
 
 
+@pytest.mark.timeout(300)
 def test_a_thousand_events_sent_twice_and_shuffled_through_crashes_each_count_once(
     office, serve, practice_line
 ):

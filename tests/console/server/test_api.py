@@ -1,7 +1,7 @@
 import json
 import re
 
-from core import people, webhook
+from core import inbox, people, webhook
 from core.inbox.notifications import ClaimButton
 from core.line.events import BODY_LIMIT, sign
 from core.line.phone import Phone
@@ -182,3 +182,13 @@ def test_a_bot_forwards_claims_under_lines_own_signature(office, call, practice_
         assert (answer["claimed"], answer["replyToken"]) == (True, pressed["replyToken"])
     [card] = all_cards(office)
     assert (card.claimed_by, card.claim_version) == ("Vera", 2)
+
+
+@only_on("sqlite")
+def test_a_typed_claim_forwarded_again_does_not_take_a_released_card(office, call, practice_line):
+    office.register()
+    typed = signed(practice_line, Phone(practice_line, VOLUNTEER_ON_LINE).text("claim R-1"))
+    assert call("intake", "POST", "/api/v1/line/claims", **typed).json()[0]["claimed"]
+    office.volunteer.write(inbox.release, "R-1", version=2)
+    assert call("intake", "POST", "/api/v1/line/claims", **typed).json() == []
+    assert all_cards(office)[0].waiting

@@ -297,3 +297,13 @@ def test_an_event_on_standby_is_kept_but_not_answered(office, visitor):
 def test_answers_are_in_the_workspaces_language(office, visitor):
     office.sql("UPDATE workspace SET language = 'zh_TW'")
     assert "24 小時" in say(visitor, "Hello")
+
+
+@only_on("sqlite")
+def test_categories_can_be_set_and_reset_from_the_command_line(office):
+    def categories(*arguments):
+        return office.cli("line", "categories", *arguments, "--json")
+
+    assert categories("Huts=travel").json == [{"name": "Huts", "team": "Travel"}]
+    assert categories("Huts").refusal == (2, "usage")
+    assert [each["name"] for each in categories("--reset").json] == ["Travel", "Food"]
