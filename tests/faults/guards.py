@@ -1,0 +1,52 @@
+"""Each takes one safeguard out of the process that calls it, to show that the run can fail."""
+
+from unittest import mock
+
+from sqlalchemy import bindparam, select
+
+from core.db.tables.inbox import cards
+from core.db.tables.lottery import trips
+from core.inbox import holding, policy
+from core.line.client import LineClient
+from core.lottery import board
+from core.lottery.trips import _to_trip
+
+
+def _claim_where(*conditions):
+    wanted = cards.c.request_id == bindparam("wanted")
+    # A parameter that no condition uses would be taken for a column to set.
+    any_version = bindparam("expected", type_=cards.c.version.type) > 0
+    claim = holding._NEXT_VERSION.where(wanted, any_version, *conditions)
+    mock.patch.object(holding, "_CLAIM", claim.returning(*holding._ANNOUNCEMENTS)).start()
+    mock.patch.object(policy, "require_version").start()
+
+
+def _version_check():
+    _claim_where(cards.c.holder_id.is_(None))
+
+
+def _version_and_holder_checks():
+    _claim_where(cards.c.outcome.is_(None))
+
+
+def _trip_lock():
+    def read_trips(tx, ids):
+        rows = tx.db.execute(select(trips).where(trips.c.id.in_(set(ids))))
+        return {row.id: _to_trip(row) for row in rows}
+
+    mock.patch.object(board, "lock_trips", read_trips).start()
+
+
+def _retry_key():
+    def push(client, payload, retry_key):
+        return client._send("/message/push", payload, {})
+
+    mock.patch.object(LineClient, "push", push).start()
+
+
+TAKE_OUT = {
+    "version-check": _version_check,
+    "version-and-holder-checks": _version_and_holder_checks,
+    "trip-lock": _trip_lock,
+    "retry-key": _retry_key,
+}
