@@ -26,6 +26,7 @@ else:
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Fail whatever would be skipped.")
+    parser.addoption("--pictures", metavar="FOLDER", help="Keep pictures of the screens here.")
 
 
 def pytest_collect_directory(path):

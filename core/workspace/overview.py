@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from core import inbox, lottery, outbox
-from core.access import Actor, Permission, ReadTx, Settings
+from core.access import Actor, Permission, ReadTx, Role, Settings
 from core.records.exports import count_to_approve
 
 
@@ -20,7 +20,9 @@ class Overview:
 
 
 def overview(tx: ReadTx) -> Overview:
-    runs_trips = tx.settings.lottery_enabled and tx.actor.may(Permission.LOTTERY)
+    # With the module off, only line control has a use for the first-come departures that remain.
+    wanted = tx.settings.lottery_enabled or Role.LINE_CONTROL in tx.actor.roles
+    runs_trips = wanted and tx.actor.may(Permission.LOTTERY)
     return Overview(
         actor=tx.actor,
         settings=tx.settings,

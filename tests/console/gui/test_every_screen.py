@@ -1,0 +1,133 @@
+"""What must hold on every screen. `--pictures FOLDER` also keeps a picture of each."""
+
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextDocument
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractScrollArea,
+    QAbstractSpinBox,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QScrollArea,
+    QTabBar,
+    QWidget,
+)
+
+from console.gui.kit.rows import Rows
+from console.gui.shell.desk_view import DeskView
+from core import inbox, people
+from tests.support.databases import only_on
+from tests.support.lottery import Control
+
+MARKUP = "<b>A&B</b><img src=x>"
+CONTROLS = (QAbstractButton, QAbstractScrollArea, QAbstractSpinBox, QComboBox, QLineEdit, QTabBar)
+
+
+@pytest.fixture
+def picture(request):
+    def take(person, name):
+        if folder := request.config.getoption("--pictures"):
+            Path(folder).mkdir(exist_ok=True)
+            person.qtbot.wait(300)
+            assert person.window.grab().save(f"{folder}/{name}.png")
+
+    return take
+
+
+def demo(new_pc, **preferences):
+    person = new_pc()
+    person.console.preferences.set(**preferences)
+    person.console.open_demo()
+    person.page(DeskView)
+    return person
+
+
+def tour(person):
+    """Visit each place, and each tab there, with its first row selected."""
+    for place in list(person.desk.sidebar.buttons):
+        screen = person.visit(place)
+        bars = [bar for bar in screen.findChildren(QTabBar) if bar.isVisible()]
+        for tab in range(bars[0].count() if bars else 1):
+            if bars:
+                bars[0].setCurrentIndex(tab)
+            person.settle()
+            for rows in shown(screen, Rows):
+                if rows.items and not rows.current:
+                    rows.selectRow(0)
+            person.settle()
+            yield f"{place}-{tab}"
+
+
+def shown(parent, kind=QWidget):
+    return [each for each in parent.findChildren(kind) if each.isVisible()]
+
+
+def unnamed(window):
+    def is_part_of_another(widget):
+        return isinstance(widget.parent(), (QComboBox, QAbstractSpinBox, QLineEdit, QTabBar, Rows))
+
+    return [
+        each
+        for each in shown(window)
+        if isinstance(each, CONTROLS)
+        and not (isinstance(each, QScrollArea) or is_part_of_another(each))
+        and not (each.accessibleName() or (isinstance(each, QAbstractButton) and each.text()))
+    ]
+
+
+@pytest.mark.parametrize(
+    ("language", "scheme", "text_percent"),
+    [("zh_TW", "light", 100), ("en", "dark", 100), ("en", "light", 150)],
+)
+def test_every_screen_fits_a_small_laptop_and_names_its_controls(
+    new_pc, picture, language, scheme, text_percent
+):
+    person = demo(new_pc, language=language, scheme=scheme, text_percent=text_percent)
+    faults = {}
+    for name in tour(person):
+        picture(person, f"{name}.{language}.{scheme}.{text_percent}")
+        needed = person.window.minimumSizeHint()
+        if needed.width() > 1366 or needed.height() > 740 or unnamed(person.window):
+            faults[name] = (needed.width(), needed.height(), unnamed(person.window))
+    assert faults == {}
+
+
+@only_on("sqlite")
+def test_markup_shows_as_typed_in_every_label_and_tooltip(office, at_desk):
+    office.admin.write(people.update_person, "Ada", people.Profile(MARKUP, ["admin"]))
+    office.admin.write(people.update_team, "Food", name=MARKUP, notify=None)
+    office.register(MARKUP, team=MARKUP, text=MARKUP, category=MARKUP, owner=MARKUP)
+    office.admin.write(inbox.claim_next)
+    control = Control(office)
+    control.trip()
+    control.departure("D-1")
+    control.book(MARKUP, "D-1", remark=MARKUP, line=False)
+    control.win(MARKUP)
+    person, seen = at_desk("admin"), 0
+
+    for _name in tour(person):
+        tips = [each.toolTip() for each in shown(person.window)]
+        for rows in shown(person.window, Rows):
+            cells = (rows.model().index(0, column) for column in range(len(rows.titles)))
+            tips += [cell.data(Qt.ItemDataRole.ToolTipRole) or "" for cell in cells]
+        for tip in (tip for tip in tips if "img" in tip):
+            rendered = QTextDocument()
+            rendered.setHtml(tip)
+            assert MARKUP in rendered.toPlainText()
+            seen += 1
+        formats = {label.textFormat() for label in shown(person.window, QLabel)}
+        assert formats == {Qt.TextFormat.PlainText}
+    assert seen > 20
+
+
+@pytest.mark.parametrize("language", ["en", "zh_TW"])
+def test_the_demo_has_what_the_manual_pictures(new_pc, picture, language):
+    person = demo(new_pc, language=language, scheme="light")
+    screen = person.visit("open")
+    person.click_row(screen.cards, lambda card: card.request_id == "R-0416")
+    person.until(lambda: len(screen.card_view.card.entries) == 5)
+    picture(person, f"inbox.{language}")
