@@ -12,6 +12,11 @@ class MemoryDatabase(SqliteDatabase):
     def __init__(self) -> None:
         self._name = uuid4().hex
         super().__init__(Location.parse(self._name), Path(self._name))
+        self._anchor = self._open("")  # It lasts as long as any connection to it does.
+
+    def close(self) -> None:
+        super().close()
+        self._anchor.close()
 
     def _open(self, options: str) -> sqlite3.Connection:
         connection = sqlite3.connect(
