@@ -9,12 +9,13 @@ from console.gui.kit.inputs import Choice, SearchBox
 from console.gui.kit.layout import column, panel, row
 from console.gui.kit.screen import Screen
 from console.gui.session import Session
-from console.gui.theme import px
 from console.gui.watch import Watch
 from core import inbox
 from core.i18n import _
 from core.inbox.choices import Choices, choices
 from core.inbox.listing import PAGE
+
+LIST_WIDTH = 372  # Whatever the text size: larger text needs the room for the open card.
 
 
 class InboxScreen(Screen):
@@ -46,7 +47,7 @@ class InboxScreen(Screen):
             margins=(0, 0, 1, 0),
         )
         left = panel(listing, "column")
-        left.setFixedWidth(min(px(372), 420))
+        left.setFixedWidth(LIST_WIDTH)
         self.setLayout(row(left, (self.card_view, 1), spacing=0))
         self.setFocusProxy(self.cards)
 

@@ -21,6 +21,7 @@ from console.gui.kit.rows import Rows
 from console.gui.shell.desk_view import DeskView
 from core import inbox, people
 from tests.support.databases import only_on
+from tests.support.line_control import effects, open_departure, pick
 from tests.support.lottery import Control
 
 MARKUP = "<b>A&B</b><img src=x>"
@@ -131,3 +132,16 @@ def test_the_demo_has_what_the_manual_pictures(new_pc, picture, language):
     person.click_row(screen.cards, lambda card: card.request_id == "R-0416")
     person.until(lambda: len(screen.card_view.card.entries) == 5)
     picture(person, f"inbox.{language}")
+
+    view = open_departure(person, "YS-A")
+    for number, key in (
+        ("YS-101", "W"),
+        ("YS-102", "W"),
+        ("YS-103", "L"),
+        ("YS-104", "L"),
+        ("YS-105", "L"),
+    ):
+        pick(person, view.table, number)
+        person.press(key)
+    assert all(effects(person, view)[number] for number in ("YS-103", "YS-107", "YS-108"))
+    picture(person, f"draw.{language}")
