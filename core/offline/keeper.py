@@ -57,7 +57,7 @@ class Keeper:
         return locker
 
     def tend(self) -> None:
-        """One round. Trouble with one locker is raised only after the others have had theirs."""
+        """One round. A journal that is stuck holds up no other journal, and no copy."""
         with self._tending:
             folders, troubles, news = self.lockers.folders(), [], False
             here = [
@@ -71,7 +71,7 @@ class Keeper:
             for locker in here:
                 try:
                     self._work_off_journal(locker)
-                except DeskError as error:
+                except Exception as error:  # noqa: BLE001 - raised below
                     troubles.append(error)
             for locker in active:
                 self.lockers.fit_door(locker)

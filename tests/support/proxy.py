@@ -14,6 +14,8 @@ class Proxy(ThreadingTCPServer):
         super().__init__(("127.0.0.1", 0), _Wire)
         self.postgres_port = postgres.port
         self.lose_answer_to = None  # The next request that holds these bytes is done, unanswered.
+        self.frozen = False  # Takes everything, passes on nothing, and closes no connection.
+        self.freeze_before = self.freeze_after = None  # The next request that holds these bytes.
         Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
     def __exit__(self, *_exception):
@@ -27,16 +29,23 @@ class Proxy(ThreadingTCPServer):
 class _Wire(BaseRequestHandler):
     def handle(self):
         proxy, client = self.server, self.request
-        with socket.create_connection(("127.0.0.1", proxy.postgres_port)) as server:  # noqa: SIM117
-            with suppress(ConnectionError):
-                self._relay(proxy, client, server)
+        address = "127.0.0.1", proxy.postgres_port
+        with suppress(ConnectionError), socket.create_connection(address) as server:
+            self._relay(proxy, client, server)
 
     @staticmethod
     def _relay(proxy, client, server):
+        mute = False  # A connection that has lost bytes is no use after a thaw.
         while True:
             [ready, *_] = select.select([client, server], [], [])[0]
             if not (data := ready.recv(1 << 16)):
                 return
+            if proxy.freeze_before and proxy.freeze_before in data:
+                proxy.frozen, proxy.freeze_before = True, None
+            if mute := mute or proxy.frozen:
+                continue
+            if proxy.freeze_after and proxy.freeze_after in data:
+                proxy.frozen, proxy.freeze_after = True, None
             (server if ready is client else client).sendall(data)
             if ready is client and proxy.lose_answer_to and proxy.lose_answer_to in data:
                 proxy.lose_answer_to = None

@@ -1,0 +1,78 @@
+"""A PC's offline files, tended by hand. Run as a module, it is a process for a test to kill."""
+
+import sys
+from pathlib import Path
+
+from core import inbox
+from core.db import Location
+from core.offline.journal import Writing
+from core.offline.keeper import Keeper
+from core.offline.lockers import Lockers
+from core.offline.standby import Standby
+from core.text import operation_id
+from core.workspace import open_workspace
+
+COMMIT = b"NOTIFY dutydesk; COMMIT"
+
+
+class Pc:
+    def __init__(self, workspace, folder):
+        self.workspace, self.folder = workspace, folder
+        self.database = workspace.desk.database
+        self.lockers = Lockers(folder, workspace.desk.keys)
+        self.keeper = Keeper(workspace.desk, self.lockers)
+        self._standbys = []
+
+    def admit(self, *desks):
+        for desk in desks:
+            self.keeper.admit(desk.person_id)
+        self.keeper.tend()
+
+    def sign_in_offline(self, name, password):
+        self.database.hang_up()
+        locker = self.lockers.sign_in(name, password)
+        desk = self.workspace.desk.acting_as(locker.holder.id)
+        self._standbys.append(Standby(desk, self.keeper, locker, proven=False))
+        return self._standbys[-1]
+
+    def reconnect(self):
+        self.database.pick_up()
+        self.keeper.tend()
+
+    def files(self):
+        return {file: file.read_bytes() for file in self.folder.rglob("*") if file.is_file()}
+
+    def close(self):
+        for standby in self._standbys:
+            standby.close()
+        self.workspace.close()
+
+
+def card_in(standby, request_id="R-1"):
+    return standby.read(lambda tx: inbox.open_card(tx, request_id))
+
+
+def write(standby, kind, text, request_id="R-1"):
+    standby.save(Writing.on(card_in(standby, request_id), kind, text, operation_id()))
+
+
+def said(office, kind, request_id="R-1"):
+    entries = office.admin.read(inbox.open_card, request_id).entries
+    return [entry.text for entry in entries if entry.kind is kind]
+
+
+def main(address, recovery_key, folder, password, *notes):
+    """Writes the notes offline or, given none, replays. Then waits to be killed."""
+    pc = Pc(open_workspace(Location.parse(address), recovery_key=recovery_key), Path(folder))
+    if notes:
+        standby = pc.sign_in_offline("Vera", password)
+        for note in notes:
+            write(standby, inbox.Kind.NOTE, note)
+    else:
+        pc.reconnect()
+    print("done", flush=True)
+    sys.stdin.read()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
