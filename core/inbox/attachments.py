@@ -21,7 +21,7 @@ class FileState(StrEnum):
 
 @dataclass(frozen=True)
 class Attachment:
-    name: str  # The visitor's choice: never a path, but not to be trusted either.
+    name: str  # The visitor's choice, less anything that could name a folder.
     media_type: str | None  # This and the size are known once it is fetched.
     size: int | None
     state: FileState

@@ -229,4 +229,4 @@ class CardView(QStackedWidget):
 
         for entry in self.card.entries if self.card else ():
             if entry.id == entry_id and entry.attachment:
-                ask_to_save(self, _("Save the file"), files.safe_name(entry.attachment), [], save)
+                ask_to_save(self, _("Save the file"), entry.attachment.name, [], save)

@@ -1,6 +1,5 @@
 """Visitors' photos and files: small pictures for the timeline, and saving the real thing."""
 
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -35,11 +34,6 @@ def thumbnails(desk: Desk, entries: Iterable[inbox.Entry]) -> dict[int, QImage]:
         )
         made[entry.id] = reader.read()
     return made
-
-
-def safe_name(file: inbox.Attachment) -> str:
-    """The visitor chose the name, so it must not be able to choose the folder."""
-    return re.sub(r"[^\w .()-]", "_", file.name).lstrip(". ") or "file"
 
 
 def save(desk: Desk, entry_id: int, path: Path) -> None:
