@@ -41,7 +41,7 @@ MODULES = {
 
 _EXIT_CODES = {Conflict: 3, NotAllowed: 4, NotFound: 5, BadInput: 6, Unavailable: 7}
 _UNEXPECTED, _USAGE, _INTERRUPTED = 1, 2, 130
-_YOUNG_OBJECTS = 100_000  # Imports and batches make many objects that live; collect less often.
+YOUNG_OBJECTS = 100_000  # Imports and batches make many objects that live; collect less often.
 
 
 class LazyGroup(TyperGroup):
@@ -79,7 +79,7 @@ def main() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):  # A pipe on Windows would otherwise be cp950.
             stream.reconfigure(encoding="utf-8", errors="replace")
     logs.start(_log_folder)
-    gc.set_threshold(_YOUNG_OBJECTS)
+    gc.set_threshold(YOUNG_OBJECTS)
     exit_code = run(sys.argv[1:])
     gc.freeze()  # Everything is closed; searching what is left for cycles only delays the exit.
     sys.exit(exit_code)
