@@ -22,6 +22,10 @@ _FAILURES = {
         "address",
         N_("The server refused the connection. Check the port, and that PostgreSQL is running."),
     ),
+    "the database system is": (  # Starting up, shutting down, in recovery mode and so on.
+        "",
+        N_("The server is starting or stopping. Try again in a moment."),
+    ),
     "timeout expired|timed out|unreachable|No route": (
         "address",
         N_("The server didn't answer in time. Check that it is on, the network and its firewall."),
@@ -52,6 +56,10 @@ _FAILURES = {
             "The server's TLS certificate can't be verified. Use the server name that it was "
             "issued for, and choose the certificate file if your provider gave you one."
         ),
+    ),
+    "closed the connection|terminating connection|connection is (lost|closed)|EOF detected": (
+        "",
+        N_("The connection was cut. If you were saving, look whether it was saved."),
     ),
 }
 
