@@ -4,6 +4,7 @@ from unittest import mock
 
 from sqlalchemy import bindparam, select
 
+from core.db.postgres import PostgresDatabase
 from core.db.tables.inbox import cards
 from core.db.tables.lottery import trips
 from core.inbox import holding, policy
@@ -44,9 +45,15 @@ def _retry_key():
     mock.patch.object(LineClient, "push", push).start()
 
 
+def _durable_commit():
+    commit = f"SET LOCAL synchronous_commit = off; {PostgresDatabase.COMMIT_CHANGES}"
+    mock.patch.object(PostgresDatabase, "COMMIT_CHANGES", commit).start()
+
+
 TAKE_OUT = {
     "version-check": _version_check,
     "version-and-holder-checks": _version_and_holder_checks,
     "trip-lock": _trip_lock,
     "retry-key": _retry_key,
+    "durable-commit": _durable_commit,
 }

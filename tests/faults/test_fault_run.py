@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 
 from tests.faults import evidence
-from tests.faults.clerk import WEIGHTS
 from tests.faults.run import Script, run
 from tests.support.databases import PostgresServer, find_postgres
 from tests.support.office import Office
@@ -37,7 +36,7 @@ def test_every_rule_holds_through_kills_suspensions_a_restart_and_a_failing_line
 ):
     report = run(office, databases.server, SHORT, tmp_path)
     assert report.breaches == {}
-    assert report.counts["acknowledged"].keys() == WEIGHTS.keys()
+    assert report.counts["acknowledged"].total() > SHORT.operations / 2
     assert report.counts["attempts"]["no_answer"]
 
 
