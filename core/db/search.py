@@ -6,13 +6,17 @@ PostgreSQL indexes the same through a function. Both keep the index up to date b
 """
 
 from sqlalchemy import (
+    ARRAY,
     ColumnElement,
+    CompoundSelect,
     Connection,
-    Select,
     Table,
     TableClause,
+    Text,
+    any_,
     column,
     func,
+    literal,
     select,
     table,
 )
@@ -37,13 +41,11 @@ def indexed(db: Connection, rows: Table, word: str) -> ColumnElement[bool]:
     return _likely(db, rows, word) & contains(rows, word)
 
 
-def count(db: Connection, rows: Table, word: str, *, most: int) -> int:
-    """Roughly how many rows contain the word, giving up at `most`."""
+def among(db: Connection, rows: Table, ids: CompoundSelect[int]) -> ColumnElement[bool]:
+    """Given IN and a limit, PostgreSQL may walk all of `ids` for every row, which takes seconds."""
     if db.dialect.name == "sqlite":
-        found = _matches(rows, word)
-    else:
-        found = select(rows.c.id).where(_likely(db, rows, word))
-    return db.execute(select(func.count()).select_from(found.limit(most).subquery())).scalar_one()
+        return rows.c.id.in_(ids)
+    return rows.c.id == any_(func.array(ids.scalar_subquery()))
 
 
 def scrub(db: Connection, rows: Table) -> None:
@@ -55,16 +57,14 @@ def scrub(db: Connection, rows: Table) -> None:
 
 def _likely(db: Connection, rows: Table, word: str) -> ColumnElement[bool]:
     """Rows that have each of the word's pairs, though perhaps not in its order."""
+    pattern = searchable(word)
+    grams = sorted({pattern[at : at + 3] for at in range(1, len(pattern) - 2, 2)} or {pattern})
     if db.dialect.name == "sqlite":
-        return rows.c.id.in_(_matches(rows, word))
-    return func.search_grams(rows.c.search_text).bool_op("@>")(func.search_grams(searchable(word)))
-
-
-def _matches(rows: Table, word: str) -> Select[int]:
-    pattern, index = searchable(word), _index(rows)
-    pairs = {pattern[at : at + 3] for at in range(1, len(pattern) - 2, 2)}
-    terms = " AND ".join('"{}"'.format(gram.replace('"', '""')) for gram in pairs or {pattern})
-    return select(index.c.rowid).where(index.c[index.name].match(terms))
+        index = _index(rows)
+        terms = " AND ".join('"{}"'.format(gram.replace('"', '""')) for gram in grams)
+        return rows.c.id.in_(select(index.c.rowid).where(index.c[index.name].match(terms)))
+    wanted = literal([gram.replace(GAP, "") for gram in grams], ARRAY(Text))
+    return func.search_grams(rows.c.search_text).bool_op("@>")(wanted)
 
 
 def _index(rows: Table) -> TableClause:

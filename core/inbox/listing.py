@@ -51,7 +51,6 @@ def list_cards(tx: ReadTx, wanted: CardFilter) -> list[Card]:
         _in_state(wanted.state),
         true() if wanted.team_id is None else cards.c.team_id == wanted.team_id,
         true() if wanted.category is None else cards.c.category == wanted.category,
-        *map(searching.mentions, words),
     )
     match wanted.view:
         case View.WAITING | View.OPEN:
@@ -63,8 +62,8 @@ def list_cards(tx: ReadTx, wanted: CardFilter) -> list[Card]:
         case View.ALL:
             query = query.order_by(cards.c.id.desc())
     limit = whole_number(wanted.limit, _("The limit"), field="limit")
-    for shortcut in searching.shortcuts(tx, words, newest_first=wanted.view is View.ALL):
-        rows = tx.db.execute(query.where(shortcut).limit(limit)).all()
+    for attempt in searching.attempts(tx, words, newest_first=wanted.view is View.ALL):
+        rows = tx.db.execute(query.where(attempt).limit(limit)).all()
         if len(rows) == limit:
             break
     return [to_card(row) for row in rows]

@@ -1,8 +1,9 @@
 """Which cards mention all of some words, in their id, category, messages or notes."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
-from sqlalchemy import ColumnElement, func, select, true, union_all
+from sqlalchemy import ColumnElement, Select, and_, func, intersect, select, true, union_all
 
 from core.access import ReadTx
 from core.db import search
@@ -13,7 +14,9 @@ from core.text import fold
 
 LONGEST_SEARCH = 200
 NEWEST = 2000  # Common words fill a page from this many cards, sooner than an index could.
-COMMON = 25_000  # The index is no help with a word that is in more places than this.
+SAMPLE = 250  # Cards that are read to guess how common each word is. A bad guess only costs time.
+COMMON = 0.5  # The index is no help with a word that is in this share of the cards.
+READING_COST = 3  # Of reading one card for a word, against finding one through the index.
 
 
 def words_of(text: str) -> set[str]:
@@ -23,26 +26,45 @@ def words_of(text: str) -> set[str]:
     return set(fold(text).split())
 
 
-def mentions(word: str) -> ColumnElement[bool]:
+def attempts(tx: ReadTx, words: set[str], *, newest_first: bool) -> Iterator[ColumnElement[bool]]:
+    """Conditions to try in turn. A full page from any is right, and the last misses nothing."""
+    if not words:
+        yield true()
+        return
+    last = tx.db.scalar(select(func.max(cards.c.id))) or 0
+    shares = _shares(tx, words, after=last - SAMPLE)
+    to_read = {word: _mentions(word) for word in sorted(words, key=lambda it: (shares[it], it))}
+    if newest_first:
+        yield and_(cards.c.id > last - NEWEST, *to_read.values())
+    looked_up, left = [], 1.0
+    for word in list(to_read):  # Rarest first, while the index beats reading what is left.
+        if shares[word] < min(COMMON, left * READING_COST):
+            left *= shares[word]
+            looked_up.append(_look_up(tx, word))
+            del to_read[word]
+    found = search.among(tx.db, cards, intersect(*looked_up)) if looked_up else true()
+    yield and_(found, *to_read.values())
+
+
+def _shares(tx: ReadTx, words: set[str], *, after: int) -> dict[str, float]:
+    """Never nought: a word that the sample lacks may be in older cards."""
+    of_cards = select(cards.c.id, cards.c.search_text).where(cards.c.id > after)
+    of_entries = select(entries.c.card_id, func.substr(entries.c.search_text, 1, 1000))
+    of_entries = of_entries.where(entries.c.card_id > after, entries.c.search_text != "")
+    sample: defaultdict[int, str] = defaultdict(str)
+    for card_id, text in tx.db.execute(union_all(of_cards, of_entries)):
+        sample[card_id] += f" {text.replace(search.GAP, '')}"
+    return {word: (sum(word in text for text in sample.values()) + 1) / SAMPLE for word in words}
+
+
+def _mentions(word: str) -> ColumnElement[bool]:
     said = select(entries.c.id).where(
         entries.c.card_id == cards.c.id, search.contains(entries, word)
     )
     return search.contains(cards, word) | said.limit(1).scalar_subquery().is_not(None)
 
 
-def shortcuts(tx: ReadTx, words: set[str], *, newest_first: bool) -> Iterator[ColumnElement[bool]]:
-    """Where to look, cheapest first. A full page from any is right, and the last misses nothing."""
-    if not words:
-        yield true()
-        return
-    if newest_first:
-        yield cards.c.id > (tx.db.scalar(select(func.max(cards.c.id))) or 0) - NEWEST
-    places = {word: search.count(tx.db, entries, word, most=COMMON) for word in words}
-    rare = [word for word in words if places[word] < COMMON]
-    if not rare:
-        yield true()
-        return
-    word = min(rare, key=lambda it: places[it] + search.count(tx.db, cards, it, most=COMMON))
+def _look_up(tx: ReadTx, word: str) -> Select[int]:
     in_cards = select(cards.c.id).where(search.indexed(tx.db, cards, word)).correlate(None)
     in_entries = select(entries.c.card_id).where(search.indexed(tx.db, entries, word))
-    yield cards.c.id.in_(union_all(in_cards, in_entries))
+    return select(union_all(in_cards, in_entries).subquery().c.id)

@@ -60,6 +60,13 @@ def test_search_agrees_with_a_plain_substring_test(stocked, word):
     assert sorted(ids(stocked.volunteer, search=word)) == expected
 
 
+def test_words_may_be_in_different_parts_of_a_card_but_all_must_be_there(stocked, monkeypatch):
+    monkeypatch.setattr(searching, "READING_COST", 10**9)  # Every word is worth looking up.
+    stocked.volunteer.write(inbox.add_note, "R-3", "已回電", operation_id="op")
+    assert ids(stocked.volunteer, search="回電 山 trips") == ["R-3"]
+    assert ids(stocked.volunteer, search="回電 bus trips") == []
+
+
 def test_a_page_from_the_newest_cards_equals_one_from_them_all(stocked, monkeypatch):
     monkeypatch.setattr(searching, "NEWEST", 2)
     assert ids(stocked.volunteer, search="山", limit=1) == ["R-3"]
