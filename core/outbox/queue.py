@@ -10,6 +10,7 @@ from sqlalchemy import case
 
 from core.access import WriteTx
 from core.db.batches import batches
+from core.db.bulk import insert_all
 from core.db.tables.outbox import outbox
 from core.i18n import pgettext
 from core.line.messages import Message
@@ -66,6 +67,9 @@ class Letter:
     messages: Sequence[Message]
 
 
+_ENQUEUE = outbox.insert().returning(outbox.c.retry_key, outbox.c.id)
+
+
 def enqueue(tx: WriteTx, letters: Sequence[Letter]) -> list[int]:
     """Freeze each letter's bytes and retry key. Gives the rows' ids, in the letters' order."""
     rows = [
@@ -84,10 +88,7 @@ def enqueue(tx: WriteTx, letters: Sequence[Letter]) -> list[int]:
         }
         for letter in letters
     ]
-    if not rows:
-        return []
-    inserted = tx.db.execute(outbox.insert().returning(outbox.c.retry_key, outbox.c.id), rows)
-    ids = {row.retry_key: row.id for row in inserted}
+    ids = {row.retry_key: row.id for row in insert_all(tx.db, _ENQUEUE, rows)}
     return [ids[row["retry_key"]] for row in rows]
 
 
