@@ -1,44 +1,25 @@
-"""Imports and draws at two sizes, and single writes before and after a trip has a history.
+"""Draws at two sizes, and everyday work on a trip that has that many orders.
 
 Each departure has 50 orders of two travellers: 40 seated and 10 waiting. Of the seated, half win.
 The losers take the three other exits, and the waitlist is promoted into their seats.
 """
 
-import statistics
-import tempfile
-import time
-from contextlib import ExitStack
-from pathlib import Path
+from functools import partial
 
 from core import lottery
-from tests.support.databases import PostgresServer, find_postgres
-from tests.support.lottery import SPRING, Control, booking, marks, passport
-from tests.support.office import Office, Plan
+from core.workspace import checking
+from core.workspace.overview import overview
+from tests.benchmarks.harness import timing
+from tests.benchmarks.harness.figures import Growth
+from tests.support.lottery import SPRING, booking, marks, passport
 
-SIZES = (1000, 10_000)
-ORDERS_EACH, SEATED_EACH, REPEATS = 50, 40, 30
-
-
-def timed(what, action, *arguments):
-    wall, cpu = time.perf_counter(), time.process_time()
-    result = action(*arguments)
-    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-    print(f"  {what:<36}{wall:7.2f} s ({cpu:.2f} s of this process's CPU)", flush=True)
-    return result
-
-
-def median(what, action):
-    times = []
-    for number in range(REPEATS):
-        start = time.perf_counter()
-        action(number)
-        times.append(time.perf_counter() - start)
-    print(f"  {what:<36}{statistics.median(times) * 1000:7.1f} ms", flush=True)
+ORDERS, ORDERS_EACH, SEATED_EACH, RUNS = 1000, 50, 40, 10
+LIMITS = {"Preview the draw": 1.0, "Apply the draw": 1.0}
 
 
 def season(control, size):
     bookings, won, lost = [], [], []
-    for first in range(size, 2 * size, ORDERS_EACH):
+    for first in range(0, size, ORDERS_EACH):
         main = control.departure(f"M{first}", 2 * SEATED_EACH, on=SPRING).code
         backup = control.departure(f"B{first}", 24, on=SPRING).code
         for place, n in enumerate(range(first, first + ORDERS_EACH)):
@@ -50,43 +31,27 @@ def season(control, size):
     return bookings, marks(won=won, lost=lost) + [lottery.Mark(each, None) for each in waiting]
 
 
-def single_writes(control, name):
-    control.departure(name, REPEATS)
-    median("One booking", lambda n: control.book(f"{name}{n}", name, ids=[f"{name}{n:05}"]))
-    median("One payment", lambda n: control.pay(f"{name}{n}", 3000))
-    median("The sidebar's counts", lambda n: control.read(lottery.count_work))
+def times(bench, size):
+    with bench.control(waitlist=True, quota=2, deposit_days=7) as control:
+        bookings, results = season(control, size)
+        yield "Book them all", timing.once(control.write, lottery.book_all, bookings)
+        assert len(control.preview(lottery.resolve, results).promotions) == size // 5
+        yield "Preview the draw", timing.once(control.preview, lottery.resolve, results)
+        yield "Apply the draw", timing.once(control.write, lottery.resolve, results)
+        yield "`check`", timing.once(control.read, checking.problems)
+
+        control.departure("NEW", RUNS)
+        each = partial(timing.median_over, [f"NEW{n:05}" for n in range(RUNS)])
+        yield "One more booking", each(lambda number: control.book(number, "NEW", ids=[number]))
+        yield "One payment", each(lambda number: control.pay(number, 3000))
+        read = partial(timing.median, RUNS, control.read)
+        yield "The sidebar's counts", read(overview)
+        yield "Find a name", read(lottery.find_orders, "nobody")
+        yield "List the departures", read(lottery.list_departures)
 
 
-def measure(address):
-    office = Office(Plan.build(address), address)
-    with office.workspace:
-        control = Control(office)
-        control.trip(waitlist=True, quota=2, deposit_days=7)
-        single_writes(control, "NEW")
-        for size in SIZES:
-            bookings, results = season(control, size)
-            timed(f"Book {size:,} orders", control.write, lottery.book_all, bookings)
-            timed("Book them again", control.write, lottery.book_all, bookings)
-            preview = timed("Preview their draw", control.preview, lottery.resolve, results)
-            assert timed("Apply it", control.write, lottery.resolve, results) == preview
-            assert len(preview.promotions) == size // 5
-            assert timed("Recount everything", control.problems) == []
-        single_writes(control, "OLD")
-        median("Find a name", lambda n: control.read(lottery.find_orders, "nobody"))
-        timed("List the departures", control.read, lottery.list_departures)
-        timed("List every order", control.read, lottery.list_orders)
-
-
-def main():
-    with ExitStack() as stack:
-        print("SQLite")
-        measure(str(Path(stack.enter_context(tempfile.TemporaryDirectory())) / "lottery.db"))
-        if binaries := find_postgres():
-            server = PostgresServer(binaries, durable=True)
-            stack.callback(server.remove)
-            print("PostgreSQL")
-            measure(server.create_database())
-
-
-if __name__ == "__main__":
-    main()
+def measure(bench):
+    size = bench.scaled(ORDERS)
+    usual, tenfold = dict(times(bench, size)), dict(times(bench, 10 * size))
+    for work in usual:
+        yield Growth(work, usual[work], tenfold[work], LIMITS.get(work))

@@ -1,86 +1,76 @@
-"""The time to read a spreadsheet, to refuse one past the limits, and to import one on SQLite."""
+"""Importing and exporting spreadsheets by command, and reading or refusing the largest files."""
 
-import tempfile
-import time
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import suppress
+from functools import partial
 
-from core import layouts
+from core import lottery
 from core.errors import BadInput
-from core.lottery import sheets
 from core.sheets import read_file
 from core.sheets.grid import MOST_ROWS
-from tests.support.lottery import Control, passport
-from tests.support.office import Office, Plan
+from tests.benchmarks.harness import timing
+from tests.benchmarks.harness.bench import command_line
+from tests.benchmarks.harness.figures import Figure, growth
+from tests.support.lottery import passport
 from tests.support.sheets import delimited, saved, workbook
 
-
-@contextmanager
-def timed(what):
-    start = time.perf_counter()
-    yield
-    print(f"{what:<48}{time.perf_counter() - start:7.2f} s", flush=True)
+ROWS = 1000
 
 
 def responses(count, departure):
-    return [
-        ["時間戳記", "梯次", "聯絡電話", "領隊姓名", "領隊證件號碼", "隊員1姓名"],
-        *(
-            [f"2031/1/4 9:{n % 60}", departure, 900_000_000 + n, f"示範{n}", passport(n), "示範乙"]
-            for n in range(count)
-        ),
-    ]
+    header = ["時間戳記", "梯次", "聯絡電話", "領隊姓名", "領隊證件號碼", "隊員1姓名"]
+    rows = (
+        [f"2031/1/4 9:{n % 60}", departure, 900_000_000 + n, f"示範{n}", passport(n), "示範乙"]
+        for n in range(count)
+    )
+    return delimited([header, *rows])
 
 
-def measure_reading(folder):
+def inquiries(count):
+    rows = ([f"R-{n}", f"遊客{n}", "登山行程", "Travel", "請問還有床位嗎？"] for n in range(count))
+    return delimited([["request_id", "owner", "category", "team", "text"], *rows])
+
+
+def results(orders):
+    rows = ([order.order_number, ("won", "lost")[n % 2]] for n, order in enumerate(orders))
+    return delimited([["order_number", "result"], *rows])
+
+
+def times(bench, count):
+    file, out = partial(saved, bench.folder), bench.folder / "out.xlsx"
+    with bench.control() as control:
+        control.departure("D", 2 * count)
+        run = partial(timing.once, command_line, control.office)
+        yield "Import inquiries", run("inbox", "import", file(inquiries(count)))
+        for work in ("Import form responses", "Import them again"):
+            yield work, run("orders", "import", file(responses(count, "D")))
+        yield "Export the applicants", run("control", "export-applicants", "D", out)
+        yield "Export the roster", run("control", "export-roster", "D", out)
+        drawn = file(results(control.read(lottery.lottery_orders, "D")))
+        yield "Import and apply results", run("control", "lottery-import", drawn, "--apply")
+
+
+def refuse(path):
+    with suppress(BadInput):
+        read_file(path)
+        raise AssertionError("It was read")
+
+
+def largest_files(bench):
     rows = [["訂單編號", "抽籤結果"], *([f"A-{n}", "中籤"] for n in range(MOST_ROWS))]
-    for name, content in [
-        ("Big5 CSV", delimited(rows, encoding="cp950")),
-        ("xlsx", workbook(rows)),
+    far_cell = workbook([], finish=lambda it: it.worksheets()[0].write("XFD9000", "x"))
+    for work, call, content in [
+        (f"Read {MOST_ROWS:,} rows of Big5 CSV", read_file, delimited(rows, encoding="cp950")),
+        (f"Read {MOST_ROWS:,} rows of xlsx", read_file, workbook(rows)),
+        ("Refuse a CSV over 50 MB", refuse, delimited(rows) * 20),
+        (f"Refuse a CSV of {2 * MOST_ROWS:,} rows", refuse, delimited(rows) * 2),
+        ("Refuse a workbook with one far cell", refuse, far_cell),
     ]:
-        path = saved(folder, content)
-        with timed(f"Read {MOST_ROWS:,} rows, {name}"):
-            read_file(path)
-    for name, content in [
-        ("a CSV over 50 MB", delimited(rows) * 20),
-        ("a CSV of 400,000 rows", delimited(rows) * 2),
-        ("one far cell", workbook([], finish=lambda it: it.worksheets()[0].write("XFD9000", "x"))),
-    ]:
-        path = saved(folder, content)
-        with timed(f"Refuse {name}"), suppress(BadInput):
-            read_file(path)
-            raise AssertionError("It was read")
+        yield Figure(work, timing.once(call, saved(bench.folder, content)), "s")
 
 
-def measure_importing(control, folder, count):
-    def table(path, form):
-        return layouts.open_table(control.desk, read_file(path), form)
-
-    departure = control.departure(f"D{count}", count * 2).code
-    path = saved(folder, delimited(responses(count, departure)))
-    for what in ("Import", "Import again"):
-        with timed(f"{what} {count:,} form responses"):
-            done = control.write(
-                sheets.import_orders, sheets.read_orders(table(path, sheets.ORDERS))
-            )
-    marks = ([it.order_number, ("won", "lost")[it.row % 2]] for it in done.orders)
-    path = saved(folder, delimited([["order_number", "result"], *marks]))
-    with timed(f"Apply {count:,} results"):
-        control.write(sheets.import_results, sheets.read_results(table(path, sheets.RESULTS)))
-
-
-def main():
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        measure_reading(folder)
-        for count in (1000, 10_000):
-            address = str(folder / f"{count}.db")
-            office = Office(Plan.build(address), address)
-            with office.workspace:
-                control = Control(office)
-                control.trip()
-                measure_importing(control, folder, count)
-
-
-if __name__ == "__main__":
-    main()
+def measure(bench):
+    count = bench.scaled(ROWS)
+    dict(times(bench, 2))  # Or the first size would pay for the imports.
+    yield from growth(dict(times(bench, count)), dict(times(bench, 10 * count)))
+    if not (bench.server or bench.quick):
+        yield from largest_files(bench)

@@ -6,17 +6,30 @@ from itertools import accumulate
 
 from core.db import Mode
 from core.db.batches import batches
+from core.db.bulk import insert_all
 from core.db.search import searchable
 from core.db.tables.inbox import cards, entries
 
 CATEGORIES = ["登山行程", "交通", "餐飲詢問", "失物", "無障礙", "Trips"]
 OUTCOMES = ["answered"] * 6 + ["referred", "declined", "duplicate", "spam"]
 SPAN = timedelta(days=730)
+MOST_WRITTEN = 100_000  # A larger crowd is mostly copies, which are left out of the search index.
 
 # A few characters are in most texts and most are rare, as in real Chinese.
 _CHARACTERS = "請問的有嗎山我可以玉登車訂金到謝好" + "".join(map(chr, range(0x5000, 0x5BB8)))
 _WEIGHTS = list(accumulate(1 / rank for rank in range(1, len(_CHARACTERS) + 1)))
 _WORDS = ["bus", "Hut", "permit", "deposit", "Yushan", "2/14", "OK", "LINE", "100%"]
+
+_COPY_THE_FIRST = [
+    """INSERT INTO cards (id, request_id, owner, search_text, fingerprint, category, team_id, stage,
+        version, holder_id, outcome, created_at, claimed_at, updated_at)
+    SELECT id + :shift, request_id || :tag, owner || :tag, '', fingerprint, category, team_id,
+        stage, version, holder_id, outcome, created_at, claimed_at, updated_at
+    FROM cards WHERE id BETWEEN 1 AND :many""",
+    """INSERT INTO entries (card_id, search_text, kind, at, person_id, text)
+    SELECT card_id + :shift, '', kind, at, person_id, text
+    FROM entries WHERE card_id BETWEEN 1 AND :many ORDER BY card_id, id""",
+]
 
 
 def sentence(chance):
@@ -24,17 +37,23 @@ def sentence(chance):
     return f"{text} {chance.choice(_WORDS)}" if chance.random() < 0.2 else text
 
 
-def add_crowd(office, count, *, open_share=0.02, seed=1):
-    """Into an `Office` with no cards. The newest `open_share` are open; each has four entries or fewer."""
-    chance, now = random.Random(seed), office.program.read(lambda tx: tx.now)
+def add_crowd(office, count, still_open):
+    """Into an `Office` with no cards. The newest are open. Each has four entries or fewer."""
+    chance, now = random.Random(1), office.program.read(lambda tx: tx.now)
     staff = [office.volunteer.person_id, office.colleague.person_id, office.coordinator.person_id]
     database = office.program.database
     for numbers in batches(range(1, count + 1)):
-        made = [_card(chance, n, now - SPAN * (1 - n / count), staff, n > count * (1 - open_share))
+        if count > MOST_WRITTEN and numbers[0] > 1 and numbers[-1] < count:
+            for statement in _COPY_THE_FIRST:
+                office.sql(statement, many=len(numbers), shift=numbers[0] - 1, tag=str(numbers[0]))
+            continue
+        made = [_card(chance, n, now - SPAN * (1 - n / count), staff, n > count - still_open)
                 for n in numbers]  # fmt: skip
         with database.transaction(Mode.WRITE) as db:
-            db.execute(cards.insert().inline(), [card for card, _said in made])
-            db.execute(entries.insert().inline(), [entry for _card, said in made for entry in said])
+            insert_all(db, cards.insert(), [card for card, _said in made])
+            insert_all(
+                db, entries.insert().inline(), [entry for _card, said in made for entry in said]
+            )
     if not database.location.file:
         office.sql("SELECT setval(pg_get_serial_sequence('cards', 'id'), :count)", count=count)
         with database.engine.connect() as db:

@@ -1,0 +1,112 @@
+"""The real window, run as the program runs it. This imports no test tool, to keep memory true."""
+
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import pairwise
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from console.gui.console import Console
+from console.gui.shell.desk_view import DeskView
+from core.db import Location
+from core.workspace import Home, open_workspace
+from tests.benchmarks.harness.timing import now
+
+PATIENCE_SECONDS = 180
+AFTERMATH_SECONDS = 1.2  # Long enough for a repaint, a saved draft and a garbage collection.
+
+
+@dataclass(frozen=True)
+class Seat:
+    """What another process needs to work as one person of an office."""
+
+    address: str
+    recovery_key: str
+    person_id: int
+
+    @classmethod
+    def of(cls, office, who):
+        return cls(office.address, office.recovery_key, getattr(office, who).person_id)
+
+    def open(self):
+        workspace = open_workspace(Location.parse(self.address), recovery_key=self.recovery_key)
+        return workspace, workspace.desk.acting_as(self.person_id)
+
+
+def at_window(seat, script, *args):
+    """Gives what `script(view, *args)` yields, once that person's first screen is showing."""
+    app = QApplication([])
+    app.setStyle("Fusion")
+    console, results = Console(app, Home.find()), []
+    console.window.resize(1366, 740)
+
+    def work():
+        try:
+            workspace, desk = seat.open()
+            console.use(workspace)
+            console.arrive(desk)
+            console.window.activateWindow()
+            until(lambda: isinstance(console.window.page, DeskView))
+            settle(console.window.page)
+            results.append(list(script(console.window.page, *args)))
+        except Exception as error:  # noqa: BLE001 - the window would only show it in a dialog
+            results.append(error)
+        app.exit()
+
+    QTimer.singleShot(0, work)
+    console.run()
+    if isinstance(results[0], Exception):
+        raise results[0]
+    return results[0]
+
+
+def until(condition):
+    loop, deadline, met = QEventLoop(), now() + PATIENCE_SECONDS, []
+
+    def look():
+        if condition():
+            met.append(True)
+        if met or now() > deadline:
+            loop.quit()
+
+    with _each_millisecond(look):
+        loop.exec()
+    assert met, "It never happened"
+
+
+def settle(view):
+    until(lambda: not view.session.station.work.unfinished)
+
+
+def wait(seconds):
+    loop = QEventLoop()
+    QTimer.singleShot(round(seconds * 1000), loop.quit)
+    loop.exec()
+
+
+def longest_stall(act):
+    """The longest time between two turns of the event loop, during `act` and just after."""
+    turns = [now()]
+    with _each_millisecond(lambda: turns.append(now())):
+        act()
+        wait(AFTERMATH_SECONDS)
+    return max(after - before for before, after in pairwise(turns))
+
+
+def scroll(rows, *, pages):
+    bar = rows.verticalScrollBar()
+    for _step in range(pages * 2):
+        bar.setValue(bar.value() + bar.pageStep() // 2)
+        wait(0.016)
+
+
+@contextmanager
+def _each_millisecond(call):
+    timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(call)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.stop()

@@ -1,0 +1,36 @@
+"""Searches of every card, from the usual to the awkward, by a volunteer and by a coordinator."""
+
+from core import inbox
+from tests.benchmarks.harness import timing
+from tests.benchmarks.harness.figures import Figure
+
+CARDS, RUNS, LIMIT = 100_000, 3, 0.100
+
+SEARCHES = {
+    "A request id, or part of one": ["C-0000123", "0004", "c-"],
+    "One character, common or rare": ["請", "好", "宀"],
+    "A word or phrase": ["請問", "訂金", "玉山登山", "yushan", "100%", "交通"],
+    "Something that is nowhere": ["龘", "排雲山莊", "zzz", "_", '"'],
+    "A rare word beside a common one": ["宀 請", "permit 的 宀", "交通 龘"],
+    "Common words that are often together": ["請 問", "請 問 的 有 嗎 山"],
+    "Common words that are seldom together": [
+        "bus hut permit",
+        "請問 問的 的有 請請 問問",
+        "請 問 的 有 嗎 山 我 可 以 玉 登 車 訂 金 到 謝 好",
+        "交通 失物",
+        "b h y / %",
+    ],
+    "Common characters in an order that is rare": ["請問請問請問", "請請請請請請請請", "c-c-"],
+    "The longest allowed": ["請" * 200, " ".join(map(chr, range(0x5000, 0x5064)))],
+}
+
+
+def measure(bench):
+    with bench.archive(bench.scaled(CARDS)) as office:
+        for kind, searches in SEARCHES.items():
+            slowest = max(
+                timing.median(RUNS, desk.read, inbox.list_cards, inbox.CardFilter(search=words))
+                for desk in (office.volunteer, office.coordinator)
+                for words in searches
+            )
+            yield Figure(kind, slowest, "s", at_most=LIMIT)
