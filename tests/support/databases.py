@@ -22,7 +22,7 @@ def free_port():
 
 def find_postgres():
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
-    initdb = debian[-1] if debian else shutil.which("initdb")
+    initdb = debian[-1] if debian and os.name == "posix" else shutil.which("initdb")
     return initdb and Path(initdb).resolve().parent
 
 
