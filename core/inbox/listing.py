@@ -89,8 +89,10 @@ def count_cards(tx: ReadTx) -> Counts:
 
 def _in_view(tx: ReadTx, view: View) -> ColumnElement[bool]:
     match view:
-        case View.WAITING | View.RESOLVED:
-            return cards.c.stage == view
+        case View.WAITING:
+            return cards.c.stage == Stage.WAITING
+        case View.RESOLVED:  # Said twice, because each has indexes of its own.
+            return (cards.c.stage == Stage.RESOLVED) & cards.c.outcome.is_not(None)
         case View.MINE:
             return (cards.c.stage == Stage.CLAIMED) & (cards.c.holder_id == tx.actor.id)
         case View.OPEN:

@@ -19,7 +19,7 @@ from core.db.tables import legal, metadata, only_where
 from core.db.tables.outbox import outbox
 from core.db.tables.workspace import people, teams
 
-_OPEN = text("outcome IS NULL")
+_OPEN, _CLOSED = text("outcome IS NULL"), text("outcome IS NOT NULL")
 
 cards = Table(
     "cards",
@@ -51,6 +51,9 @@ cards = Table(
     Index(None, "stage", "updated_at"),
     Index(None, "stage", "holder_id"),
     Index("ix_cards_open", "id", info=only_where(_OPEN)),
+    # A small team or a rare category fills its page of resolved cards without reading the rest.
+    Index(None, "team_id", "updated_at", info=only_where(_CLOSED)),
+    Index(None, "category", "updated_at", info=only_where(_CLOSED)),
     info={"searched": True},
 )
 

@@ -264,6 +264,14 @@ def upgrade() -> None:
         sa.UniqueConstraint("request_id", name=op.f("uq_cards_request_id")),
     )
     op.create_index(
+        op.f("ix_cards_category_updated_at"),
+        "cards",
+        ["category", "updated_at"],
+        unique=False,
+        sqlite_where=sa.text("outcome IS NOT NULL"),
+        postgresql_where=sa.text("outcome IS NOT NULL"),
+    )
+    op.create_index(
         "ix_cards_open",
         "cards",
         ["id"],
@@ -276,6 +284,14 @@ def upgrade() -> None:
     op.create_index(op.f("ix_cards_stage_id"), "cards", ["stage", "id"], unique=False)
     op.create_index(
         op.f("ix_cards_stage_updated_at"), "cards", ["stage", "updated_at"], unique=False
+    )
+    op.create_index(
+        op.f("ix_cards_team_id_updated_at"),
+        "cards",
+        ["team_id", "updated_at"],
+        unique=False,
+        sqlite_where=sa.text("outcome IS NOT NULL"),
+        postgresql_where=sa.text("outcome IS NOT NULL"),
     )
     op.create_table(
         "categories",
