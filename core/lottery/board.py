@@ -93,7 +93,8 @@ class Board:
         return self.outings[key.id]
 
     def load_outings(self, ids: Iterable[int]) -> None:
-        for row in rows.among(self.tx, _OUTINGS, departures.c.id, set(ids) - self.outings.keys()):
+        new = set(ids).difference(self.outings)  # Subtracting `keys()` would walk every key.
+        for row in rows.among(self.tx, _OUTINGS, departures.c.id, new):
             outing = self.outings[row.id] = Outing(self.trips[row.trip_id], *row)
             self.outings_as_loaded[outing] = replace(outing)
 
@@ -111,7 +112,7 @@ class Board:
         self._ids_loaded |= wanted
         found = rows.among(self.tx, _HOLDERS, travellers.c.id_index, wanted)
         ids = {row.order_id for row in found if row.trip_id in self.trips}
-        self.load(orders.c.id, ids - self.parties.keys())
+        self.load(orders.c.id, ids.difference(self.parties))
 
     def holders(self, id_index: bytes) -> list[Party]:
         """The live orders that one person is on."""
