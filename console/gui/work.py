@@ -21,7 +21,7 @@ Failed = Callable[[DeskError], object]
 THREADS = 4
 GARBAGE_CHECK_MS = 1000
 GARBAGE_PATIENCE_SECONDS = 30.0
-CLOSE_SECONDS = 5.0
+CLOSE_SECONDS = 8.0  # Long enough for a write to find that it is offline, and reach the journal.
 
 log = logging.getLogger(__name__)
 

@@ -15,19 +15,21 @@ from console.gui.inbox.composer import Composer
 from console.gui.inbox.dialogs import EarlierCards, FollowUp, HandOver, Resolve
 from console.gui.inbox.steps import Steps
 from console.gui.inbox.timeline import Timeline
-from console.gui.kit.buttons import Button, CommandButton
+from console.gui.kit.buttons import Button, CommandButton, MenuButton
 from console.gui.kit.files import ask_to_save
 from console.gui.kit.labels import Banner, Empty
 from console.gui.kit.layout import column
 from console.gui.kit.screen import Header
 from console.gui.session import Session
-from console.gui.theme import Tone
+from console.gui.theme import Tone, px
 from console.gui.watch import Watch
 from core import inbox
 from core.access import Permission
 from core.errors import DeskError, NotAllowed, NotFound
 from core.i18n import _, ngettext
 from core.inbox.choices import colleagues
+
+_CROWDED_PERCENT = 130  # With text this large, the buttons no longer fit a small screen.
 
 
 class CardView(QStackedWidget):
@@ -57,14 +59,16 @@ class CardView(QStackedWidget):
         }
         self._actions = {command: command.bind(page, run) for command, run in runs.items()}
         primary = (Command.CLAIM, Command.RESOLVE)
+        lesser = {key: action for key, action in self._actions.items() if key not in primary}
+        crowded = px(100) >= _CROWDED_PERCENT
+        more = [MenuButton(_("More"), list(lesser.values()))] if crowded else []
         self.buttons = {
-            command: CommandButton(action, "primary")
-            if command in primary
-            else CommandButton(action, keys=False)
-            for command, action in self._actions.items()
+            **{key: CommandButton(lesser[key], keys=False) for key in lesser if not crowded},
+            **{key: CommandButton(self._actions[key], "primary") for key in primary},
         }
         self.steps, self.banner = Steps(), Banner(closable=True)
-        self.header = Header("", "", *self.buttons.values(), below=column(self.steps, self.banner))
+        below = column(self.steps, self.banner)
+        self.header = Header("", "", *more, *self.buttons.values(), below=below)
         self.earlier_button = Button("", self._show_earlier, "link")
         self.earlier_button.hide()
         self.header.add_beside_about(self.earlier_button)

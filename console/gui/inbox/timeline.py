@@ -78,7 +78,10 @@ class Timeline(QTextBrowser):
             return
         entries, pictures, now = self._shown
         place = self.verticalScrollBar().value() if keep_place and not self._at_end() else None
+        # Clearing can take the scroll bar away, and that resize must not write it all as well.
+        shown, self._shown = self._shown, None
         self.clear()
+        self._shown = shown
         self._bubbles = {}
         cursor = QTextCursor(self.document())
         cursor.beginEditBlock()
@@ -114,7 +117,7 @@ class Timeline(QTextBrowser):
             what, side = Outcome(writing.text).label, Qt.AlignmentFlag.AlignHCenter
             what = _("Resolution: {outcome}").format(outcome=what)
         elif writing.kind is Kind.REPLY:
-            what, side = _("Not sent"), Qt.AlignmentFlag.AlignRight
+            what, side = _("Reply to the visitor"), Qt.AlignmentFlag.AlignRight
         else:
             what, side = _("Note, hidden from the visitor"), Qt.AlignmentFlag.AlignLeft
         _caption(cursor, joined(what, time, _("Not yet saved")), side, "wait")

@@ -2,15 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QStackedWidget, QWidget
 
 from console.gui.formats import moment
 from console.gui.kit.buttons import Button
 from console.gui.kit.cells import pill, small
 from console.gui.kit.forms import Dialog
-from console.gui.kit.inputs import Editor
 from console.gui.kit.labels import Banner, Empty
-from console.gui.kit.layout import column, panel, row
+from console.gui.kit.layout import STRETCH, column, panel, row
 from console.gui.kit.screen import Header, Screen
 from console.gui.kit.tiles import Tile, Tiles
 from console.gui.session import Session
@@ -29,13 +28,13 @@ class UnsavedScreen(Screen):
         self.discard_button = Button(_("Discard…"), self._discard)
         self.open_button = Button(_("Open the inquiry"), self._open_card)
         self.copy_button = Button(_("Copy the text"), self._copy, "primary")
-        self.state, self.text = Banner(), Editor()
-        self.text.setReadOnly(True)
+        self.state, self.text = Banner(), QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.text.setAccessibleName(_("What you wrote"))
-        buttons = self.discard_button, self.open_button, self.copy_button
-        self.header = Header("", "", *buttons, below=column(self.state))
+        buttons = row(self.discard_button, STRETCH, self.open_button, self.copy_button)
+        body = column(self.state, (self.text, 1), buttons, spacing=12, margins=(20, 12))
+        self.header = Header("", "")
         self._page, self._empty, self._stack = QWidget(), Empty(), QStackedWidget()
-        self._page.setLayout(column(self.header, (column((self.text, 1), margins=20), 1)))
+        self._page.setLayout(column(self.header, (body, 1), spacing=0))
         self._stack.addWidget(self._empty)
         self._stack.addWidget(self._page)
         left = panel(column((self.writings, 1), margins=(0, 0, 1, 0)), "column")
@@ -66,7 +65,7 @@ class UnsavedScreen(Screen):
             self.state.say(why, Tone.BAD)
         else:
             self.state.say(_("Kept on this PC until the database can be reached."), Tone.WAIT)
-        if self.text.text() != _words(writing):
+        if self.text.toPlainText() != _words(writing):
             self.text.setPlainText(_words(writing))
         self.discard_button.setVisible(bool(writing.refusal))
         self.copy_button.setEnabled(bool(writing.text))
@@ -81,7 +80,7 @@ class UnsavedScreen(Screen):
         return Tile(_kind(writing), when, _words(writing), state, writing.request_id)
 
     def _copy(self) -> None:
-        QApplication.clipboard().setText(self.text.text())
+        QApplication.clipboard().setText(self.text.toPlainText())
 
     def _open_card(self) -> None:
         if writing := self.writings.current:

@@ -262,3 +262,14 @@ def test_the_visitors_other_cards_are_a_click_away(vera):
     vera.dialog(EarlierCards)
     vera.press("Return")
     vera.until(lambda: view.card.request_id == "R-2")
+
+
+@on_sqlite
+def test_a_conversation_that_scrolls_is_shown_once_after_a_refresh(office, at_desk):
+    office.register(text="A long question\n" * 60)
+    vera = at_desk("volunteer")
+    timeline = vera.visit("waiting").card_view.timeline
+    vera.until(timeline.verticalScrollBar().isVisible)
+    office.colleague.write(inbox.add_note, "R-1", "Rang the hut", operation_id="note")
+    vera.until(lambda: "Rang the hut" in timeline.toPlainText())
+    assert timeline.toPlainText().count("Rang the hut") == 1

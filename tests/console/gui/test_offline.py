@@ -186,7 +186,7 @@ def test_offline_by_choice_outlives_a_restart_and_an_overtaken_reply_comes_back(
 
     vera.click(vera.desk.offline_banner.show_button)
     screen = vera.desk.current_screen
-    assert screen.text.text() == "<b>It is open</b>"
+    assert screen.text.toPlainText() == "<b>It is open</b>"
     assert "taken by Colin" in screen.state.text
     assert said(office, Kind.REPLY) == []
     vera.click(screen.discard_button)
