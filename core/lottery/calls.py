@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, select, union_all
+from sqlalchemy import ColumnElement, exists, select, union_all
 
 from core.access import ReadTx, WriteTx
 from core.db.tables.lottery import departures, notices, orders
@@ -14,7 +14,7 @@ from core.i18n import _, pgettext
 from core.lottery import policy, rows
 from core.lottery.orders import Order, orders_by_id
 from core.lottery.saving import NOTICE
-from core.lottery.states import Event
+from core.lottery.states import LIVE, Event
 from core.outbox import Status
 from core.text import whole_number
 
@@ -22,6 +22,7 @@ PATIENCE = timedelta(hours=1)  # Then no PC has the token, or the month's messag
 
 _GIVEN_UP = (Status.FAILED, Status.UNCONFIRMED, Status.CANCELLED)
 _UNDER_WAY = (Status.PENDING, Status.SENDING, Status.UNKNOWN)
+_ENDINGS = (Event.CANCELLED, Event.RELEASED, Event.CALLED_OFF)
 
 
 @dataclass(frozen=True)
@@ -90,9 +91,15 @@ def notices_where(tx: ReadTx, where: ColumnElement[bool]) -> list[Notice]:
 
 
 def to_call(tx: ReadTx) -> ColumnElement[bool]:
-    """Both halves start from an index, so the many notices that LINE accepted cost nothing."""
-    each, letter = notices.alias(), outbox.alias()
-    untold = select(each.c.id).where(each.c.called_at.is_(None), ~each.c.retracted)
+    """Both halves start from an index, so the many notices that LINE accepted cost nothing.
+
+    Once an order has moved or is cancelled, the notice that says so replaces its earlier ones.
+    """
+    each, letter, order = notices.alias(), outbox.alias(), orders.alias()
+    live = exists().where(order.c.id == each.c.order_id, order.c.booking_state.in_(LIVE))
+    untold = select(each.c.id).where(
+        each.c.called_at.is_(None), ~each.c.retracted, each.c.kind.in_(_ENDINGS) | live
+    )
     unsent = untold.join(letter, letter.c.id == each.c.outbox_id).where(
         letter.c.purpose == NOTICE,
         letter.c.status.in_(_GIVEN_UP + _UNDER_WAY),

@@ -9,7 +9,7 @@ from core.access import WriteTx
 from core.db.tables.lottery import departures, orders, travellers, trips
 from core.errors import BadInput, Conflict
 from core.i18n import _
-from core.lottery import ledger, policy, quota
+from core.lottery import ledger, notices, policy, quota
 from core.lottery.board import Board
 from core.lottery.departures import Departure, Terms, get_departure
 from core.lottery.parties import Outing
@@ -47,7 +47,10 @@ def update_departure(
     deposit: int | None = None,
     reprice: bool = False,
 ) -> Departure:
-    """Change what is given. Orders keep the price that they agreed to, unless `reprice`."""
+    """Change what is given. Orders keep the price that they agreed to, unless `reprice`.
+
+    A new date is announced to every party on the departure.
+    """
     policy.require_change(tx)
     board, outing = Board.for_departure(tx, code)
     terms = Terms(
@@ -58,14 +61,16 @@ def update_departure(
         outing.deposit if deposit is None else deposit,
     ).checked()
     _require_possible(board, outing, terms)
-    other_year = terms.date.year != outing.date.year
+    earlier = outing.date
     outing.date, outing.capacity, outing.mode = terms.date, terms.capacity, terms.mode
     outing.price, outing.deposit = terms.price, terms.deposit
     if reprice:
         _reprice(board, outing)
+    if outing.date != earlier:
+        _announce_date(board, outing, earlier)
     promote(board, [outing])
     save(board)
-    if other_year:
+    if outing.date.year != earlier.year:
         _require_within_quota(tx, outing.trip_id)
     tx.audit("departure.update", outing.code, terms)
     return get_departure(tx, code)
@@ -109,6 +114,14 @@ def _reprice(board: Board, outing: Outing) -> None:
         if (party.price, party.deposit) != agreed:
             ledger.follow_cost(board, party, old_cost)
             board.record(party, Event.REPRICED)
+
+
+def _announce_date(board: Board, outing: Outing, earlier: datetime.date) -> None:
+    if max(earlier, outing.date) < board.today:  # Only the record of a past trip is mended.
+        return
+    for party in board.load(orders.c.departure_id, [outing.id], _LIVE):
+        if not party.awaiting:
+            notices.announce(board, party, Event.RESCHEDULED, earlier=earlier)
 
 
 def _require_ids(tx: WriteTx, its_id: int) -> None:

@@ -1,5 +1,6 @@
 """What travellers are told. A notice holds no name, phone number or ID."""
 
+import datetime
 from collections.abc import Iterator
 
 from sqlalchemy import select
@@ -9,7 +10,7 @@ from core.db.tables.lottery import notices
 from core.db.tables.outbox import outbox as letters
 from core.i18n import N_, _, speaking
 from core.lottery.board import Board
-from core.lottery.parties import Outing, Party, pay_by
+from core.lottery.parties import Party, pay_by
 from core.lottery.states import Event, LotteryState
 
 _NEWS = {
@@ -18,8 +19,8 @@ _NEWS = {
     ),
     Event.WON: N_("Order {order}: your party won the draw for {trip} on {date}."),
     Event.ARRIVED: N_(
-        "Your party did not win the draw for {trip} on {lost}. It has moved to {date}, as order "
-        "{order}."
+        "Your party did not win the draw for {trip} on {earlier}. It has moved to {date}, as "
+        "order {order}."
     ),
     Event.AWAITING_PLACEMENT: N_(
         "Order {order}: your party did not win the draw for {trip} on {date}, and none of your "
@@ -34,6 +35,10 @@ _NEWS = {
         "Order {order}, for {trip} on {date}, is cancelled: we have no record of the full deposit."
     ),
     Event.CALLED_OFF: N_("{trip} on {date} will not run, so order {order} is cancelled."),
+    Event.RESCHEDULED: N_(
+        "Order {order}: {trip} on {earlier} has moved to {date}. Please contact us if you can't "
+        "come on the new date."
+    ),
     Event.CORRECTED: N_(
         "Order {order}: please disregard our earlier message about the draw for {trip} on {date}. "
         "Your party has no result yet."
@@ -43,12 +48,17 @@ _RESULTS = (Event.WON, Event.AWAITING_PLACEMENT, Event.CANCELLED)
 
 
 def announce(
-    board: Board, party: Party, event: Event, reason: str = "", *, lost: Outing | None = None
+    board: Board,
+    party: Party,
+    event: Event,
+    reason: str = "",
+    *,
+    earlier: datetime.date | None = None,
 ) -> None:
     """Record an event and queue its one notice. The `reason` is for staff, and is never sent."""
     board.record(party, event, reason)
     with speaking(board.tx.settings.language):
-        lines = [_news(party, event, lost or party.outing), *_money(board, party)]
+        lines = [_news(party, event, earlier), *_money(board, party)]
     board.notices.append((party, event, "\n".join(lines)))
 
 
@@ -67,12 +77,12 @@ def retract(board: Board, party: Party, child: Party | None) -> bool:
     return any(notice.called_at for notice in told) or bool(board.tx.db.scalar(maybe_sent))
 
 
-def _news(party: Party, event: Event, lost: Outing) -> str:
+def _news(party: Party, event: Event, earlier: datetime.date | None) -> str:
     if event is Event.CANCELLED and party.lottery_state == LotteryState.LOST:
         event = Event.LOST
     outing = party.outing
     news = _(_NEWS[event]).format(
-        order=party.number, trip=outing.trip.name, date=outing.date, lost=lost.date
+        order=party.number, trip=outing.trip.name, date=outing.date, earlier=earlier
     )
     if party.undecided and event is not Event.CORRECTED:
         return "\n".join((news, _("Your place still depends on the draw for that date.")))

@@ -84,7 +84,7 @@ def transfer(board: Board, parent: Party, outing: Outing) -> Party:
     ledger.settle(board, child)
     board.add(child)
     board.record(parent, Event.TRANSFERRED)
-    notices.announce(board, child, Event.ARRIVED, lost=parent.outing)
+    notices.announce(board, child, Event.ARRIVED, earlier=parent.outing.date)
     return child
 
 

@@ -123,6 +123,7 @@ class Event(StrEnum):
     WAITLISTED = "waitlisted"
     AMENDED = "amended"
     REPRICED = "repriced"
+    RESCHEDULED = "rescheduled"
     PROMOTED = "promoted"
     WON = "won"
     LOST = "lost"
@@ -142,6 +143,7 @@ class Event(StrEnum):
             Event.WAITLISTED: pgettext("order", "Joined the waitlist"),
             Event.AMENDED: pgettext("order", "Amended"),
             Event.REPRICED: pgettext("order", "Price changed"),
+            Event.RESCHEDULED: pgettext("order", "Date changed"),
             Event.PROMOTED: pgettext("order", "Promoted from the waitlist"),
             Event.WON: pgettext("order", "Won"),
             Event.LOST: pgettext("order", "Lost"),

@@ -35,9 +35,10 @@ class Trip:
         if self.deposit_days is not None:
             label = _("The number of days to pay")
             whole_number(self.deposit_days, label, field="deposit_days", most=LONGEST_WAIT_DAYS)
+        name = required_text(self.name, _("The trip's name"), field="name")
         return type(self)(
             checked_code(self.code),
-            required_text(self.name, _("The trip's name"), field="name"),
+            name,
             self.waitlist,
             self.quota,
             one_of(QuotaWindow, self.quota_window, _("The quota window"), field="quota_window"),

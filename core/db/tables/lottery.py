@@ -25,7 +25,7 @@ from core.db.tables.workspace import people
 
 _EVENTS = (
     "booked waitlisted amended repriced promoted won lost awaiting_placement transferred arrived "
-    "cancelled released called_off corrected withdrawn"
+    "cancelled released called_off corrected withdrawn rescheduled"
 )
 
 trips = Table(

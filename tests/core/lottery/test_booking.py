@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 
@@ -198,3 +199,51 @@ def test_the_remark_is_part_of_the_first_input(control):
     assert control.write(lottery.book, first) == control.write(lottery.book, first)
     with refused("request_conflict"):
         control.write(lottery.book, replace(first, remark="Vegan"))
+
+
+def test_a_new_date_is_announced_to_those_on_the_departure_and_nobody_else(control):
+    was = control.departure("A", 2).date
+    control.departure("FULL", 0)
+    control.book("awaiting", "A", backups=["FULL"])
+    control.lose("awaiting")
+    control.book("gone", "A")
+    control.write(lottery.cancel, "gone")
+    control.book("seated", "A", 2)
+    control.book("waiting", "A", line=False)
+    later = was + timedelta(days=1)
+
+    control.write(lottery.update_departure, "A", date=was, price=6000)
+    control.write(lottery.update_departure, "A", date=later)
+
+    assert control.told("seated") == control.told("waiting") == ["rescheduled"]
+    assert control.told("gone") == ["cancelled"]
+    assert control.told("awaiting") == ["awaiting_placement"]
+    [call] = control.read(lottery.list_calls)
+    assert f"Order waiting: Jade Mountain on {was} has moved to {later}." in call.notice.text
+
+
+def test_mending_the_date_of_a_past_trip_tells_nobody(control):
+    control.departure("A")
+    control.book("A-1", "A")
+    control.office.sql(f"UPDATE departures SET date = '{PAST}'")
+
+    control.write(lottery.update_departure, "A", date=PAST + timedelta(days=1))
+
+    assert control.told("A-1") == []
+
+
+def test_the_call_list_drops_news_that_a_move_or_a_cancellation_has_overtaken(control):
+    control.departure("A")
+    control.departure("FULL", 0)
+    control.departure("C")
+    control.book("placed", "A", backups=["FULL"], line=False)
+    control.book("won", "A", line=False)
+    control.draw(won=["won"], lost=["placed"])
+
+    control.write(lottery.place, "placed", departure="C")
+    control.write(lottery.cancel_departure, "A")
+
+    calls = [
+        (each.order.order_number, each.notice.kind) for each in control.read(lottery.list_calls)
+    ]
+    assert calls == [("placed.T1", "arrived"), ("won", "called_off")]

@@ -669,7 +669,7 @@ def upgrade() -> None:
         sa.Column("called_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("called_by", sa.Integer(), nullable=True),
         sa.CheckConstraint(
-            "kind IN ('booked', 'waitlisted', 'amended', 'repriced', 'promoted', 'won', 'lost', 'awaiting_placement', 'transferred', 'arrived', 'cancelled', 'released', 'called_off', 'corrected', 'withdrawn')",
+            "kind IN ('booked', 'waitlisted', 'amended', 'repriced', 'promoted', 'won', 'lost', 'awaiting_placement', 'transferred', 'arrived', 'cancelled', 'released', 'called_off', 'corrected', 'withdrawn', 'rescheduled')",
             name=op.f("ck_notices_kind"),
         ),
         sa.ForeignKeyConstraint(["called_by"], ["people.id"], name=op.f("fk_notices_called_by")),
@@ -690,7 +690,7 @@ def upgrade() -> None:
         sa.Column("person_id", sa.Integer(), nullable=True),
         sa.Column("reason", sa.Text(), nullable=False),
         sa.CheckConstraint(
-            "kind IN ('booked', 'waitlisted', 'amended', 'repriced', 'promoted', 'won', 'lost', 'awaiting_placement', 'transferred', 'arrived', 'cancelled', 'released', 'called_off', 'corrected', 'withdrawn')",
+            "kind IN ('booked', 'waitlisted', 'amended', 'repriced', 'promoted', 'won', 'lost', 'awaiting_placement', 'transferred', 'arrived', 'cancelled', 'released', 'called_off', 'corrected', 'withdrawn', 'rescheduled')",
             name=op.f("ck_order_events_kind"),
         ),
         sa.ForeignKeyConstraint(["order_id"], ["orders.id"], name=op.f("fk_order_events_order_id")),
