@@ -22,14 +22,21 @@ def main():
     _isolate(options.cache)
     command = " ".join(["python -m tests.benchmarks", *options.names, *["--peers"] * options.peers])
     print(page.hardware(), flush=True)
+    broken = []
     with lasting_server(options.cache) as server:
         for name in options.names or OURS + PEERS * options.peers:
             print(f"\n## {name}", flush=True)
-            with timing.stopwatch() as lap:
-                figures = table(dict(_measure(name, server, options)))
+            try:
+                with timing.stopwatch() as lap:
+                    figures = table(dict(_measure(name, server, options)))
+            except EOFError:  # Its process has printed why.
+                broken.append(name)
+                continue
             print(f"{figures}\n({lap.seconds:.0f} s)", flush=True)
             if options.write:
                 page.write(name, figures, command)
+    if broken:
+        raise SystemExit(f"These didn't finish: {' '.join(broken)}")
 
 
 def _options():

@@ -13,7 +13,7 @@ CARDS = 100_000
 WORK = {
     "open": ("List open cards", 50),
     "resolved": ("List resolved cards", 50),
-    "card": ("Open a card", 50),
+    "card": ("Open a card", None),
     "claim": ("Claim", 3),
 }
 

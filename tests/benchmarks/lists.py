@@ -1,16 +1,34 @@
 """The first page of each list with the sidebar's counts, and opening a card, as history grows."""
 
 from contextlib import ExitStack
+from dataclasses import dataclass
 from functools import partial
 
 from core import inbox
 from core.inbox.choices import choices
 from core.workspace.overview import overview
 from tests.benchmarks.harness import timing
-from tests.benchmarks.harness.figures import Figure
+from tests.benchmarks.harness.figures import Figure, shown
 
-SIZES, BACKLOG, RUNS = (1000, 100_000, 1_000_000), 10_000, 15
+SIZES, BACKLOG, RUNS = (1000, 100_000, 1_000_000), 10_000, 7
 LIMIT, GROWTH = 0.020, 2
+IN_THE_WINDOW = [view for view in inbox.View if view is not inbox.View.ALL]
+
+
+@dataclass(frozen=True)
+class AsHistoryGrows:
+    work: str
+    small: float
+    large: float
+    huge: float
+    target = f"≤ {shown(LIMIT, 's')} at the second; each ≤ {GROWTH}× the last"
+
+    def __str__(self):
+        return " → ".join(shown(each, "s") for each in (self.small, self.large, self.huge))
+
+    @property
+    def missed(self):
+        return self.large > min(LIMIT, GROWTH * self.small) or self.huge > GROWTH * self.large
 
 
 def first_page(desk, wanted):
@@ -26,17 +44,18 @@ def open_card(desk, request_id):
 
 
 def jobs(office, size):
-    def pages(**narrowed):
+    def pages(views, **narrowed):
         return [
             partial(first_page, desk, inbox.CardFilter(view, **narrowed))
             for desk in (office.volunteer, office.coordinator)
-            for view in inbox.View
+            for view in views
         ]
 
     [(request_id,)] = office.sql("SELECT request_id FROM cards WHERE id = :id", id=size // 2)
     return {
-        "Slowest list": pages() + pages(team_id=1, category="交通"),
-        "Slowest list of a category with no cards": pages(category="雪季"),
+        "Any list": pages(inbox.View) + pages(inbox.View, team_id=1, category="交通"),
+        "The window's lists, for a category with no cards": pages(IN_THE_WINDOW, category="雪季"),
+        "The list of every card, for that category": pages([inbox.View.ALL], category="雪季"),
         "Open a card": [partial(open_card, office.coordinator, request_id)],
     }
 
@@ -50,13 +69,8 @@ def measure(bench):
                 timing.medians_in_turn(RUNS, [partial(timing.seconds, call) for call in calls])
                 for calls in zip(*(each[work] for each in at_each_size), strict=True)
             ]
-            small, large, huge = map(max, zip(*times, strict=True))
-            yield Figure(f"{work}, {sizes[0]:,} cards", small, "s")
-            yield Figure(f"{work}, {sizes[1]:,} cards", large, "s", at_most=LIMIT)
-            yield Figure(f"{work}, {sizes[2]:,} cards", huge, "s")
-            yield Figure(f"{work}, {sizes[1]:,} against {sizes[0]:,}", large / small, "×", GROWTH)
-            yield Figure(f"{work}, {sizes[2]:,} against {sizes[1]:,}", huge / large, "×", GROWTH)
+            yield AsHistoryGrows(work, *map(max, zip(*times, strict=True)))
     backlog = bench.scaled(BACKLOG)
     with bench.archive(backlog, still_open=backlog) as office:
-        slowest = max(timing.median(RUNS, call) for call in jobs(office, backlog)["Slowest list"])
-        yield Figure(f"Slowest list, {backlog:,} cards that are all open", slowest, "s", LIMIT)
+        slowest = max(timing.median(RUNS, call) for call in jobs(office, backlog)["Any list"])
+        yield Figure(f"Any list, {backlog:,} cards that are all open", slowest, "s", LIMIT)

@@ -66,8 +66,9 @@ def in_line_control(view, orders, sheet, rows):
 
     def apply():
         departure.bar.review_button.click()
-        until(lambda: view.findChild(Review).view.batch)
-        view.findChild(Review).confirm_button.click()
+        review = view.window().findChild(Review)
+        until(lambda: review.view.batch)
+        review.confirm_button.click()
         until(lambda: not table.items[0].live)
 
     def bring_in():
@@ -78,10 +79,10 @@ def in_line_control(view, orders, sheet, rows):
         dialog.confirm_button.click()
         until(lambda: done)
 
-    yield stall(f"Import {rows:,} form responses", bring_in)
     yield stall(f"Open a departure of {orders:,} orders", open_it)
     yield stall("Mark them all lost, with a preview", mark)
     yield stall("Confirm and apply that draw", apply)
+    yield stall(f"Import {rows:,} form responses", bring_in)
 
 
 def fill(control, orders, rows):

@@ -23,6 +23,7 @@ def start(address):
         PRETIX_DATABASE_USER=url.username,
         PRETIX_DATABASE_PASSWORD=url.password,
         PRETIX_CELERY_BROKER="memory://",  # Follow-up tasks are only queued, as in production.
+        PRETIX_CELERY_BACKEND="cache+memory://",
         PRETIX_PRETIX_LOGLEVEL="WARNING",
     )
     settings.EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"

@@ -14,13 +14,13 @@ class Figure:
     at_least: float | None = None
 
     def __str__(self):
-        return _shown(self.value, self.unit)
+        return shown(self.value, self.unit)
 
     @property
     def target(self):
         if self.at_most is not None:
-            return f"≤ {_shown(self.at_most, self.unit)}"
-        return "" if self.at_least is None else f"≥ {_shown(self.at_least, self.unit)}"
+            return f"≤ {shown(self.at_most, self.unit)}"
+        return "" if self.at_least is None else f"≥ {shown(self.at_least, self.unit)}"
 
     @property
     def missed(self):
@@ -39,11 +39,11 @@ class Growth:
 
     def __str__(self):
         ratio = self.tenfold / self.usual
-        return f"{_shown(self.usual, 's')} → {_shown(self.tenfold, 's')} ({_shown(ratio, '×')})"
+        return f"{shown(self.usual, 's')} → {shown(self.tenfold, 's')} ({shown(ratio, '×')})"
 
     @property
     def target(self):
-        return f"≤ {_shown(self.limit, 's')}, ≤ {GROWTH}×" if self.limit else f"≤ {GROWTH}×"
+        return f"≤ {shown(self.limit, 's')}, ≤ {GROWTH}×" if self.limit else f"≤ {GROWTH}×"
 
     @property
     def missed(self):
@@ -76,7 +76,7 @@ def _verdict(found):
     return "**no**" if len(missed) == len(found) else f"**not on {missed[0]}**"
 
 
-def _shown(value, unit):
+def shown(value, unit):
     if unit == "s" and value < 1:
         value, unit = value * 1000, "ms"
     number = f"{value:,.0f}" if abs(value) >= 100 else f"{round(value, 2):.3g}"

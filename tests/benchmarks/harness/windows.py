@@ -1,6 +1,5 @@
 """The real window, run as the program runs it. This imports no test tool, to keep memory true."""
 
-from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -13,7 +12,7 @@ from core.db import Location
 from core.workspace import Home, open_workspace
 from tests.benchmarks.harness.timing import now
 
-PATIENCE_SECONDS = 180
+PATIENCE_SECONDS = 120
 AFTERMATH_SECONDS = 1.2  # Long enough for a repaint, a saved draft and a garbage collection.
 
 
@@ -62,17 +61,11 @@ def at_window(seat, script, *args):
 
 
 def until(condition):
-    loop, deadline, met = QEventLoop(), now() + PATIENCE_SECONDS, []
-
-    def look():
-        if condition():
-            met.append(True)
-        if met or now() > deadline:
-            loop.quit()
-
-    with _each_millisecond(look):
-        loop.exec()
-    assert met, "It never happened"
+    deadline = now() + PATIENCE_SECONDS
+    wait(0.001)
+    while not condition():
+        assert now() < deadline, "It never happened"
+        wait(0.001)
 
 
 def settle(view):
@@ -87,10 +80,12 @@ def wait(seconds):
 
 def longest_stall(act):
     """The longest time between two turns of the event loop, during `act` and just after."""
-    turns = [now()]
-    with _each_millisecond(lambda: turns.append(now())):
-        act()
-        wait(AFTERMATH_SECONDS)
+    turns, timer = [now()], QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: turns.append(now()))
+    timer.start()
+    act()
+    wait(AFTERMATH_SECONDS)
+    timer.stop()
     return max(after - before for before, after in pairwise(turns))
 
 
@@ -99,14 +94,3 @@ def scroll(rows, *, pages):
     for _step in range(pages * 2):
         bar.setValue(bar.value() + bar.pageStep() // 2)
         wait(0.016)
-
-
-@contextmanager
-def _each_millisecond(call):
-    timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(call)
-    timer.start()
-    try:
-        yield
-    finally:
-        timer.stop()
