@@ -1,4 +1,7 @@
-"""The running program: which page the window shows, and the order in which things stop."""
+"""The running program: which page the window shows, and the order in which things stop.
+
+A page's module is imported when the page is first shown, so that the first one comes sooner.
+"""
 
 import gc
 import logging
@@ -7,20 +10,16 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from types import TracebackType
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
-from console.gui.entry.bringing import Restore
-from console.gui.entry.set_up import Create, Join, RecoveryKey, Welcome
 from console.gui.entry.sign_in import SignIn
-from console.gui.entry.trouble import Opening, Trouble, Unlock
 from console.gui.kit.forms import Dialog
+from console.gui.kit.labels import Empty
 from console.gui.preferences import Preferences
-from console.gui.session import Arrival, Session
-from console.gui.shell.desk_view import DeskView
 from console.gui.shell.idle import Idle
-from console.gui.shell.leaving import Unsent
 from console.gui.shell.window import Window
 from console.gui.station import Station
 from console.gui.work import Work, unexpected
@@ -32,6 +31,9 @@ from core.i18n import _
 from core.workspace import Created, Home, Workspace
 from core.workspace.away import open_even_if_away
 from core.workspace.demo import open_demo
+
+if TYPE_CHECKING:
+    from console.gui.session import Session
 
 # A busy worker keeps the interpreter for this long each time the GUI thread needs it.
 _SWITCH_SECONDS = 0.0005
@@ -49,7 +51,7 @@ class Console(QObject):
         self.window = Window(self.preferences)
         self.station: Station | None = None
         self.session: Session | None = None
-        self._build_page: Callable[[], QWidget] = Opening
+        self._build_page: Callable[[], QWidget] = _opening
         self.preferences.looks_changed.connect(self._build_again)
         self.window.close_asked.connect(self._ask_before_quitting)
         self.idle = Idle(self, app, self.preferences)
@@ -87,21 +89,31 @@ class Console(QObject):
 
         self._leave_workspace()
         job = self.work.start(partial(open_demo, self.home, fresh=fresh), in_order=True)
-        job.then(self, opened, lambda error: self._show(partial(Trouble, self, error)))
+        job.then(self, opened, self._not_opened)
 
     def welcome(self) -> None:
+        from console.gui.entry.set_up import Welcome
+
         self._show(partial(Welcome, self))
 
     def create(self) -> None:
+        from console.gui.entry.set_up import Create
+
         self._show(partial(Create, self))
 
     def join(self) -> None:
+        from console.gui.entry.set_up import Join
+
         self._show(partial(Join, self))
 
     def restore(self) -> None:
+        from console.gui.entry.bringing import Restore
+
         self._show(partial(Restore, self))
 
     def created(self, made: Created, key_kept: bool) -> None:
+        from console.gui.entry.set_up import RecoveryKey
+
         self._attach(made.workspace)
         self._show(partial(RecoveryKey, self, made, key_kept))
 
@@ -110,6 +122,9 @@ class Console(QObject):
         self.sign_out(notice)
 
     def arrive(self, desk: Desk, *, settings_tab: str = "") -> None:
+        from console.gui.session import Arrival, Session
+        from console.gui.shell.desk_view import DeskView
+
         assert self.station
         station = self.station
         self.idle.restart()
@@ -143,6 +158,8 @@ class Console(QObject):
             self.window.cover(self._build_page())
 
     def _ask_before_quitting(self) -> None:
+        from console.gui.shell.leaving import Unsent
+
         def answered(backlog: outbox.Backlog) -> None:
             patience.stop()
             if backlog.waiting:
@@ -164,6 +181,8 @@ class Console(QObject):
         self._app.exit(0)
 
     def _not_opened(self, error: DeskError) -> None:
+        from console.gui.entry.trouble import Trouble, Unlock
+
         if error.code == "no_workspace" and not self.preferences.get("database"):
             self.welcome()
         elif error.code in ("wrong_key", "keyring_unavailable") or error.field == PASSWORD_FIELD:
@@ -187,7 +206,7 @@ class Console(QObject):
         if self.station:
             self.station.close()
         self.station = None
-        self._show(Opening)
+        self._show(_opening)
 
     def _end_session(self) -> None:
         if self.session:
@@ -214,3 +233,7 @@ class Console(QObject):
             add_log_note(dialog.form, self.home.logs)
             dialog.buttons.insertWidget(0, log_button(self.home.logs))
             dialog.open()
+
+
+def _opening() -> QWidget:
+    return Empty(_("Opening…"))

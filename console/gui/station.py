@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+SENDER_DELAY_MS = 400
 QUOTA_LOOK_MS = 2000
 REMINDER_LOOK_MS = 30_000
 ERASURE_LOOK_MS = 2000
@@ -53,7 +54,10 @@ class Station(QObject):
             origin=self.line_origin,
             on_state=lambda _state: work.post(self.sender_changed.emit),
         )
-        self.outbox_sender.start()
+        # It begins by importing httpx, which would hold up the first screen.
+        self._sender_start = QTimer(self, singleShot=True)
+        self._sender_start.timeout.connect(self.outbox_sender.start)
+        self._sender_start.start(SENDER_DELAY_MS)
         self.daily_backup = DailyBackup(home, workspace)
         self.daily_backup.start()
         self.connection = Connection(workspace, home, work, preferences)
@@ -94,6 +98,7 @@ class Station(QObject):
 
     def close(self) -> None:
         """Queued behind any write that is still under way, and ahead of the next workspace."""
+        self._sender_start.stop()
         self._looks.stop()
         self._reminders.stop()
         self.changed.disconnect(self._look_for_erasures)

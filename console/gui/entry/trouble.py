@@ -1,4 +1,4 @@
-"""While the workspace is being opened, and when it can't be."""
+"""When the workspace can't be opened."""
 
 from functools import partial
 from typing import TYPE_CHECKING
@@ -10,7 +10,6 @@ from console.gui.entry.page import Page
 from console.gui.kit.buttons import Button
 from console.gui.kit.forms import Dialog
 from console.gui.kit.inputs import password_box
-from console.gui.kit.labels import Empty
 from console.gui.kit.layout import STRETCH, row
 from console.gui.theme import Tone
 from console.gui.work import Job
@@ -22,11 +21,6 @@ from core.workspace.setting_up import unlock
 
 if TYPE_CHECKING:
     from console.gui.console import Console
-
-
-class Opening(Empty):
-    def __init__(self) -> None:
-        super().__init__(_("Opening…"))
 
 
 class Trouble(Page):

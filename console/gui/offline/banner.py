@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
@@ -10,16 +11,18 @@ from console.gui.formats import duration, moment
 from console.gui.kit.buttons import Button, CommandButton
 from console.gui.kit.labels import Banner, tooltip
 from console.gui.offline.places import UNSAVED
-from console.gui.session import Session
 from console.gui.theme import Tone
 from console.gui.watch import Watch
 from core.errors import Unavailable
 from core.i18n import _, ngettext
 from core.offline.journal import Writing
 
+if TYPE_CHECKING:
+    from console.gui.session import Session
+
 
 class OfflineBanner(Banner):
-    def __init__(self, view: QWidget, session: Session) -> None:
+    def __init__(self, view: QWidget, session: "Session") -> None:
         super().__init__()
         self._session, self._connection = session, session.station.connection
         self._copied_at: datetime | None = None

@@ -1,15 +1,19 @@
 """Choosing a password."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtWidgets import QWidget
 
 from console.gui.kit.forms import Dialog, Form
 from console.gui.kit.inputs import password_box
-from console.gui.session import Session
 from console.gui.work import Job
 from core import people
 from core.errors import BadInput, NotAllowed
 from core.i18n import _
 from core.people.passwords import SHORTEST
+
+if TYPE_CHECKING:
+    from console.gui.session import Session
 
 
 class NewPassword:
@@ -28,7 +32,7 @@ class NewPassword:
 
 
 class ChangePassword(Dialog):
-    def __init__(self, parent: QWidget, session: Session) -> None:
+    def __init__(self, parent: QWidget, session: "Session") -> None:
         super().__init__(parent, _("Change my password"), width=380)
         self._session = session
         self.current = self.form.add("current", _("Current password"), password_box())

@@ -2,22 +2,24 @@
 
 from collections.abc import Mapping
 from datetime import timedelta
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from console.gui.formats import duration
 from console.gui.kit.forms import Form
 from console.gui.kit.inputs import Choice
 from console.gui.preferences import TEXT_SIZES, Preferences
-from console.gui.session import Session
 from console.gui.shell.idle import idle_minutes
 from core import i18n
 from core.i18n import _
+
+if TYPE_CHECKING:
+    from console.gui.session import Session
 
 T = TypeVar("T")
 
 
 class ThisPc(Form):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: "Session") -> None:
         super().__init__()
         preferences = session.station.preferences
         self.language = self.add("language", _("Language"), language_choice(preferences))
