@@ -9,7 +9,7 @@ from console.gui.entry.page import Page
 from console.gui.kit.forms import Dialog
 from console.gui.kit.inputs import password_box
 from console.gui.kit.labels import Banner
-from console.gui.offline.banner import why_offline
+from console.gui.offline.connection import why_offline
 from console.gui.settings.password import NewPassword
 from console.gui.station import Station
 from console.gui.theme import Tone

@@ -2,7 +2,6 @@
 
 from datetime import datetime
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
@@ -10,19 +9,18 @@ from console.gui.commands import Command, offer
 from console.gui.formats import duration, moment
 from console.gui.kit.buttons import Button, CommandButton
 from console.gui.kit.labels import Banner, tooltip
+from console.gui.offline.connection import why_offline
 from console.gui.offline.places import UNSAVED
+from console.gui.session import Session
 from console.gui.theme import Tone
 from console.gui.watch import Watch
 from core.errors import Unavailable
 from core.i18n import _, ngettext
 from core.offline.journal import Writing
 
-if TYPE_CHECKING:
-    from console.gui.session import Session
-
 
 class OfflineBanner(Banner):
-    def __init__(self, view: QWidget, session: "Session") -> None:
+    def __init__(self, view: QWidget, session: Session) -> None:
         super().__init__()
         self._session, self._connection = session, session.station.connection
         self._copied_at: datetime | None = None
@@ -86,9 +84,3 @@ class OfflineBanner(Banner):
         if not problem or (problem.code == Unavailable.code and not waiting):
             return []
         return [_("This PC's offline files are behind: {reason}").format(reason=problem)]
-
-
-def why_offline(by_choice: bool) -> str:
-    if by_choice:
-        return _("Working offline, as chosen on this PC.")
-    return _("Offline: the database is out of reach. This PC reconnects by itself.")

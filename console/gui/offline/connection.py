@@ -9,6 +9,7 @@ from console.gui.work import Job, Work
 from core import people
 from core.access import Desk
 from core.errors import DeskError, Unavailable
+from core.i18n import _
 from core.offline.keeper import Keeper
 from core.offline.link import Link
 from core.offline.lockers import Locker, Lockers
@@ -94,3 +95,9 @@ class Connection(QObject):
         link = self._link
         self.offline, self.by_choice, self.trouble = not link.up, link.by_choice, link.trouble
         self.changed.emit()
+
+
+def why_offline(by_choice: bool) -> str:
+    if by_choice:
+        return _("Working offline, as chosen on this PC.")
+    return _("Offline: the database is out of reach. This PC reconnects by itself.")
