@@ -52,8 +52,9 @@ cards = Table(
     Index(None, "stage", "holder_id"),
     Index("ix_cards_open", "id", info=only_where(_OPEN)),
     # A small team or a rare category fills its page of resolved cards without reading the rest.
+    # With the stage in it, the category's index is the one that SQLite takes when both would do.
     Index(None, "team_id", "updated_at", info=only_where(_CLOSED)),
-    Index(None, "category", "updated_at", info=only_where(_CLOSED)),
+    Index(None, "stage", "category", "updated_at", info=only_where(_CLOSED)),
     info={"searched": True},
 )
 

@@ -264,14 +264,6 @@ def upgrade() -> None:
         sa.UniqueConstraint("request_id", name=op.f("uq_cards_request_id")),
     )
     op.create_index(
-        op.f("ix_cards_category_updated_at"),
-        "cards",
-        ["category", "updated_at"],
-        unique=False,
-        sqlite_where=sa.text("outcome IS NOT NULL"),
-        postgresql_where=sa.text("outcome IS NOT NULL"),
-    )
-    op.create_index(
         "ix_cards_open",
         "cards",
         ["id"],
@@ -280,6 +272,14 @@ def upgrade() -> None:
         postgresql_where=sa.text("outcome IS NULL"),
     )
     op.create_index(op.f("ix_cards_owner"), "cards", ["owner"], unique=False)
+    op.create_index(
+        op.f("ix_cards_stage_category_updated_at"),
+        "cards",
+        ["stage", "category", "updated_at"],
+        unique=False,
+        sqlite_where=sa.text("outcome IS NOT NULL"),
+        postgresql_where=sa.text("outcome IS NOT NULL"),
+    )
     op.create_index(op.f("ix_cards_stage_holder_id"), "cards", ["stage", "holder_id"], unique=False)
     op.create_index(op.f("ix_cards_stage_id"), "cards", ["stage", "id"], unique=False)
     op.create_index(
