@@ -143,6 +143,13 @@ def find_orders(tx: ReadTx, words: str, *, limit: int | None = FOUND_LIMIT) -> l
     return orders_where(tx, matches, limit=limit, newest_first=True)
 
 
+def contact_names(tx: ReadTx, numbers: Sequence[str]) -> dict[str, str]:
+    policy.require_staff(tx)
+    query = select(*orders.c["number", "contact_name"]).join(departures).where(policy.listed(tx))
+    found = rows.among(tx, query, orders.c.number_key, map(fold, numbers))
+    return {row.number: row.contact_name for row in found}
+
+
 def orders_where(
     tx: ReadTx, *where: ColumnElement[bool], limit: int | None = None, newest_first: bool = False
 ) -> list[Order]:

@@ -1,5 +1,6 @@
 """Asking for a file, without blocking the event loop."""
 
+from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from core.errors import BadInput
 from core.i18n import _
 
 Chosen = Callable[[Path], object]
+
+_visited: deque[Path] = deque(maxlen=1)  # The next dialog opens where the last one ended.
 
 
 class PathBox(QWidget):
@@ -72,8 +75,9 @@ def ask_to_save(parent: QWidget, title: str, name: str, kinds: list[str], chosen
 
 def _dialog(parent: QWidget, title: str, kinds: list[str], chosen: Chosen) -> QFileDialog:
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    folder = documents if Path(documents).is_dir() else str(Path.home())
-    dialog = QFileDialog(parent.window(), title, folder, ";;".join(kinds))
+    folder = next((each for each in (*_visited, Path(documents)) if each.is_dir()), Path.home())
+    dialog = QFileDialog(parent.window(), title, str(folder), ";;".join(kinds))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.accepted.connect(lambda: _visited.append(Path(dialog.selectedFiles()[0]).parent))
     dialog.accepted.connect(lambda: chosen(Path(dialog.selectedFiles()[0])))
     return dialog

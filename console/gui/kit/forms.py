@@ -3,22 +3,28 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QCheckBox, QDialog, QProgressBar, QWidget
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QDialog,
+    QLineEdit,
+    QPlainTextEdit,
+    QProgressBar,
+    QWidget,
+)
 
 from console.gui.kit.buttons import Button
 from console.gui.kit.labels import Banner, Label
 from console.gui.kit.layout import STRETCH, column, row, scrolling
-from console.gui.theme import px
+from console.gui.theme import Tone, px
 from console.gui.work import Job
 from core.errors import DeskError
 from core.i18n import _
 
 T = TypeVar("T")
 W = TypeVar("W", bound=QWidget)
-
-_TITLE_BAR = 40
 
 
 class Form(QWidget):
@@ -96,6 +102,13 @@ class Form(QWidget):
         shown = [label.text() for label in self._errors.values() if not label.isHidden()]
         return "\n".join(shown) or self.banner.text
 
+    @property
+    def typed(self) -> list[str]:
+        """The text of each box that the person has edited."""
+        lines = [each.text() for each in self.findChildren(QLineEdit) if each.isModified()]
+        pages = (each.document() for each in self.findChildren(QPlainTextEdit))
+        return lines + [each.toPlainText() for each in pages if each.isModified()]
+
     def _set_busy(self, busy: bool) -> None:
         self.busy = busy
         self._progress.setVisible(busy)
@@ -109,6 +122,8 @@ class Dialog(QDialog):
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._width = px(width)
+        self._role = ""  # Of the button that does the job, if there is one.
+        self._warned_of: list[str] = []
         self.form = Form()
         self.close_button = Button(_("Close"), self.reject)
         self.buttons = row(STRETCH, self.close_button, margins=(24, 8, 24, 20))
@@ -136,6 +151,7 @@ class Dialog(QDialog):
                 done(value)
 
         self.confirm_button = Button(label, lambda: self.form.submit(start, succeeded), role)
+        self._role = role
         self.close_button.setText(_("Cancel"))
         self.buttons.addWidget(self.confirm_button)
         (self.close_button if role == "danger" else self.confirm_button).setDefault(True)
@@ -152,6 +168,19 @@ class Dialog(QDialog):
         if not self.form.busy:  # The person must learn how it ended.
             super().reject()
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """No single key throws typed text away. Zhuyin's typists press Esc out of habit."""
+        typed = self.form.typed if self._role else []
+        entered = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if any(typed) and event.key() == Qt.Key.Key_Escape and typed != self._warned_of:
+            self._warned_of = typed
+            warning = _("What you typed is not saved. Press Esc again to throw it away.")
+            self.form.banner.say(warning, Tone.WAIT)
+        elif any(typed) and entered and self._role == "danger":  # Its default button closes it.
+            self.confirm_button.setFocus()
+        else:
+            super().keyPressEvent(event)
+
     def sizeHint(self) -> QSize:
         """As tall as its content, and scrolling only where the screen is too short."""
         width = max(self._width, self._content.minimumSizeHint().width())
@@ -164,11 +193,11 @@ class Dialog(QDialog):
         return super().eventFilter(watched, event)
 
     def _grow(self) -> None:
-        """About its parent's middle, or its buttons would go off the bottom of the screen."""
-        area = QRect(QPoint(), self.size().expandedTo(self.sizeHint()))
-        if area.size() != self.size() and (parent := self.parentWidget()):
-            area.moveCenter(parent.geometry().center())
+        """Downwards, so that nothing moves from under the pointer, but never off the screen."""
+        size = self.size().expandedTo(self.sizeHint())
+        if size != self.size():
             screen = self.screen().availableGeometry()
-            area.moveBottom(min(area.bottom(), screen.bottom()))
-            area.moveTop(max(area.top(), screen.top() + _TITLE_BAR))
-            self.setGeometry(area)
+            bottom = self.frameGeometry().bottom() + size.height() - self.height()
+            self.resize(size)
+            if (overhang := bottom - screen.bottom()) > 0:
+                self.move(self.x(), max(screen.top(), self.y() - overhang))

@@ -43,7 +43,7 @@ class Import(Dialog):
         source: Source | None,
         done: Callable[[str], object],
     ) -> None:
-        super().__init__(parent, _("Import a spreadsheet"), width=780)
+        super().__init__(parent, _("Import a spreadsheet"), width=820)
         self._session = session
         self._request: Request | None = None
         self.plan: Plan | None = None

@@ -101,7 +101,7 @@ class Place(_OrderDialog):
     ) -> None:
         super().__init__(parent, _("Place {order}"), order)
         with_room = {
-            each.code: wording.as_option(each)
+            each.code: joined(wording.as_option(each), wording.price(each))
             for each in siblings
             if each.open and each.free_seats >= order.party_size and each.code != order.departure
         }
@@ -130,7 +130,9 @@ class CancelOrder(_OrderDialog):
     def __init__(self, parent: QWidget, session: Session, order: Order) -> None:
         super().__init__(parent, _("Cancel {order}?"), order)
         self.form.add_text(_ending(order))
-        self.reason = self.form.add("reason", _("Reason, for the notice (optional)"), QLineEdit())
+        self.reason = self.form.add(
+            "reason", _("Reason, seen only by staff (optional)"), QLineEdit()
+        )
         self.confirm_with(
             _("Cancel the order"),
             lambda: session.write(

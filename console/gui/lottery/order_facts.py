@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from console.gui.formats import day, joined, moment, money
-from console.gui.lottery.wording import NOTHING
+from console.gui.lottery.wording import NOTHING, outing, phone
 from core.i18n import _
-from core.lottery import Order, OrderPage, Traveller
+from core.lottery import BookingState, Order, OrderPage, Traveller
 
 Lines = list[tuple[str, ...]]
 
@@ -27,6 +27,19 @@ def situation(order: OrderPage, now: datetime) -> str:
     )
 
 
+def relatives(order: OrderPage) -> dict[str, str]:
+    """By order number. A move that a correction undid is left to the history."""
+    labels = {}
+    if order.booking_state is BookingState.TRANSFERRED:
+        child = order.children[-1]
+        labels[child.order_number] = _("Moved to {order}: {departure}, {standing}").format(
+            order=child.order_number, departure=outing(child), standing=child.standing
+        )
+    if parent := order.parent_order_number:
+        labels[parent] = _("Moved here from {order}").format(order=parent)
+    return labels
+
+
 def travellers(order: Order, revealed: Sequence[Traveller]) -> Lines:
     if revealed:
         return [(each.name, each.id_number or NOTHING) for each in revealed]
@@ -37,7 +50,7 @@ def contact(order: Order) -> Lines:
     reach = order.contact
     lines: Lines = [
         (_("Full name"), reach.name),
-        (_("Phone"), reach.phone or NOTHING),
+        (_("Phone"), phone(order)),
         ("LINE", _("Linked") if reach.line_user else _("Not linked: notices become calls to make")),
     ]
     return [*lines, (_("Remark"), order.remark)] if order.remark else lines

@@ -14,6 +14,7 @@ from console.gui.lottery import wording
 from console.gui.session import Session
 from console.gui.work import Job
 from core import lottery
+from core.errors import DeskError
 from core.i18n import _
 from core.lottery import AllocationMode, Contact, Departure, MaskedTraveller, Order, Traveller
 
@@ -54,6 +55,14 @@ class Travellers(QWidget):
     @property
     def values(self) -> list[Traveller]:
         return [traveller for each in self.rows if (traveller := each.traveller)]
+
+    def point_at(self, error: DeskError) -> None:
+        """The form then puts the cursor in the box to mend. An ID's refusal names its holder."""
+        names = {each: person.name for each in self.rows if (person := each.traveller)}
+        nameless = [each.name for each, name in names.items() if not name]
+        longest_first = sorted(names, key=lambda each: -len(names[each]))
+        named = [each.id_number for each in longest_first if names[each] in error.summary]
+        self.setFocusProxy([*nameless, *named, self.rows[0].name][0])
 
     def _add_blank(self) -> None:
         self._add(TravellerRow(None, None))
@@ -141,7 +150,7 @@ class NewOrder(_OrderForm):
             self.contact(),
             self.remark.text(),
         )
-        return self._session.write(lottery.book, booking)
+        return self._session.write(lottery.book, booking).then(self, None, self.travellers.point_at)
 
 
 class AmendOrder(_OrderForm):
@@ -170,7 +179,7 @@ class AmendOrder(_OrderForm):
             backups=self.backup_codes,
             contact=self.contact(None if self.unlink.isChecked() else order.contact.line_user),
             remark=self.remark.text(),
-        )
+        ).then(self, None, self.travellers.point_at)
 
 
 def _amendable(order: Order) -> tuple[object, ...]:

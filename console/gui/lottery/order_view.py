@@ -156,19 +156,11 @@ class OrderView(QWidget):
             form.catch_up(order)
 
     def _show_family(self, order: OrderPage) -> None:
-        labels = {
-            child.order_number: _("Moved to {order}: {departure}, {standing}").format(
-                order=child.order_number, departure=wording.outing(child), standing=child.standing
-            )
-            for child in order.children
-        }
-        if parent := order.parent_order_number:
-            labels[parent] = _("Moved here from {order}").format(order=parent)
         for button in self.relatives.values():
             button.deleteLater()
         self.relatives = {
             number: Button(label, partial(self._visit, number), "link")
-            for number, label in labels.items()
+            for number, label in facts.relatives(order).items()
         }
         for button in self.relatives.values():
             self._family.addWidget(button, alignment=Qt.AlignmentFlag.AlignLeft)

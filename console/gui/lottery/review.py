@@ -18,7 +18,7 @@ from console.gui.work import Job
 from core.access import WriteTx
 from core.errors import DeskError
 from core.i18n import _
-from core.lottery import Batch, Exit, Promotion, Result
+from core.lottery import Batch, Exit, Promotion, Result, contact_names
 
 _UNCHANGED = (Exit.ALREADY_RESOLVED, Exit.UNDECIDED)
 
@@ -32,12 +32,14 @@ class BatchView(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._station = session.station
+        self._session, self._station = session, session.station
+        self._names: dict[str, str] = {}
         self.batch: Batch | None = None
         self.tally, self.totals = Label(role="heading", wrap=True), Label(wrap=True)
         self.quota = Banner()
         columns: list[Column[Result | Promotion]] = [
-            Column(_("Order"), lambda each: each.order_number, 150),
+            Column(_("Order"), lambda each: each.order_number, 130),
+            Column(_("Contact"), lambda each: self._names.get(each.order_number, ""), 124),
             Column(_("Result"), _outcome, 110),
             Column(_("After applying"), _effect),
         ]
@@ -63,10 +65,17 @@ class BatchView(QWidget):
         listed = {each.order_number: each for each in rows}
         self.table.show_items(list(listed.values()), empty=_("There are no results here."))
         self._show_quota()
+        self._session.read(contact_names, list(listed)).then(self, self._show_names, None)
+
+    def _show_names(self, names: dict[str, str]) -> None:
+        self._names |= names
+        self.table.viewport().update()
 
     def _show_quota(self) -> None:
         quota, needed = self._station.quota, self.batch.notices if self.batch else 0
-        if quota is None:
+        if not needed:
+            self.quota.clear()
+        elif quota is None:
             self.quota.say(_("How many LINE messages are left this month is not known."))
         elif quota.limit is None:
             self.quota.say(_("Your LINE plan has no monthly limit."))
@@ -95,7 +104,7 @@ class Review(Dialog):
         known: Batch | None,
         done: Callable[[Batch], object],
     ) -> None:
-        super().__init__(parent, _("Apply these results?"), width=720)
+        super().__init__(parent, _("Apply these results?"), width=820)
         self._session, self._resolver = session, resolver
         self.view = BatchView(session)
         self.form.body.addWidget(self.view)

@@ -78,9 +78,9 @@ class TripForm(Dialog):
 
 
 class _TermsForm(Dialog):
-    def add_terms(self, terms: Terms) -> None:
+    def add_terms(self, terms: Terms, about_date: str = "") -> None:
         form, modes = self.form, {each: each.label for each in AllocationMode}
-        self.date = form.add("date", _("Date"), DateBox(terms.date))
+        self.date = form.add("date", _("Date"), DateBox(terms.date), about_date)
         self.mode = form.add("mode", _("How seats are given"), Choice(modes, terms.mode))
         self.capacity = form.add("capacity", _("Seats"), Number(terms.capacity))
         self.price = form.add("price", _("Price per person (NT$)"), Number(terms.price))
@@ -130,11 +130,12 @@ class EditDeparture(_TermsForm):
     def __init__(self, parent: QWidget, session: Session, departure: Departure) -> None:
         super().__init__(parent, _("Edit {code}").format(code=departure.code))
         self._session, self._departure = session, departure
-        self.add_terms(_terms(departure))
+        told = _("If you change it, every party on this departure gets a notice.")
+        self.add_terms(_terms(departure), told)
         self.reprice = self.form.add_tick(
             "reprice",
             _("Existing orders take this price too"),
-            hint=_("Otherwise they keep the price that they agreed to."),
+            hint=_("They get no notice of it. Otherwise they keep the price that they agreed to."),
         )
         self.confirm_with(_("Save"), self._update)
 
@@ -164,7 +165,9 @@ class CancelDeparture(Dialog):
             "draft: {amount}. The orders can't be brought back."
         )
         self.form.add_text(warning.format(count=len(on_it), amount=money(kept)))
-        self.reason = self.form.add("reason", _("Reason, for the notice (optional)"), QLineEdit())
+        self.reason = self.form.add(
+            "reason", _("Reason, seen only by staff (optional)"), QLineEdit()
+        )
         self.confirm_with(
             _("Cancel the departure"),
             lambda: session.write(

@@ -18,6 +18,7 @@ from core.lottery import (
     QuotaWindow,
     Result,
 )
+from core.lottery.sheets.phones import hyphenated
 
 NOTHING = "—"
 
@@ -37,8 +38,13 @@ def departure_tile(departure: Departure, marks: int) -> Tile:
 
 
 def order_tile(order: Order) -> Tile:
-    contact = small(joined(order.contact.name, order.contact.phone))
-    return Tile(order.order_number, standing(order), outing(order), contact, party(order))
+    return Tile(
+        order.order_number, standing(order), outing(order), small(contact(order)), party(order)
+    )
+
+
+def contact(order: Order) -> str:
+    return joined(order.contact.name, hyphenated(order.contact.phone))
 
 
 def outing(of: Departure | Order, *, year: bool = True) -> str:
@@ -48,6 +54,16 @@ def outing(of: Departure | Order, *, year: bool = True) -> str:
 
 def party(order: Order) -> str:
     return _("Party of {count}").format(count=order.party_size)
+
+
+def phone(order: Order) -> str:
+    return hyphenated(order.contact.phone) or NOTHING
+
+
+def price(departure: Departure) -> str:
+    if not departure.price:
+        return ""
+    return _("{amount} per person").format(amount=money(departure.price))
 
 
 def seats(departure: Departure) -> str:
@@ -73,6 +89,7 @@ def about(departure: Departure) -> str:
         departure.code,
         seats(departure),
         departure.standing,
+        price(departure),
         departure.quota and quota.format(quota=departure.quota),
     )
 

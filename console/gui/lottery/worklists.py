@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from console.gui.formats import day, joined
+from console.gui.formats import day
 from console.gui.kit.forms import Dialog
 from console.gui.kit.labels import Label
 from console.gui.kit.layout import column, panel
@@ -46,7 +46,7 @@ class OrderList(Worklist[Order]):
         columns: list[Column[Order]] = [
             Column(_("Order"), lambda order: order.order_number, 130),
             Column(_("Contact"), lambda order: order.contact.name, 130),
-            Column(_("Phone"), lambda order: order.contact.phone, 130),
+            Column(_("Phone"), wording.phone, 130),
             Column(_("Departure"), wording.outing),
             *more,
         ]
@@ -115,7 +115,7 @@ class Calls(Worklist[Call]):
         columns: list[Column[Call]] = [
             Column(_("Order"), lambda call: call.order.order_number, 130),
             Column(_("Contact"), lambda call: call.order.contact.name, 130),
-            Column(_("Phone"), lambda call: call.order.contact.phone or wording.NOTHING, 130),
+            Column(_("Phone"), lambda call: wording.phone(call.order), 130),
             Column(_("What to tell them"), lambda call: call.notice.kind.label),
             Column(_("Why not by LINE"), lambda call: call.notice.standing),
         ]
@@ -138,7 +138,7 @@ class Calls(Worklist[Call]):
         call = self.table.current
         self._script.setVisible(call is not None)
         if call:
-            self._who.setText(joined(call.order.contact.name, call.order.contact.phone))
+            self._who.setText(wording.contact(call.order))
             self.script.setText(call.notice.text)
 
     def _tick(self, call: Call) -> None:

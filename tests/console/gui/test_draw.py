@@ -127,7 +127,8 @@ def test_a_preview_that_no_longer_holds_is_replaced_not_applied(control, lin):
 
     lin.click(review.confirm_button)
 
-    lin.until(lambda: column(review.view.table, 2)["MOVES"].startswith("Awaiting placement"))
+    lin.until(lambda: column(review.view.table, 3)["MOVES"].startswith("Awaiting placement"))
+    lin.until(lambda: column(review.view.table, 1)["MOVES"] == "Guest 0")
     assert "changed since the preview" in review.form.error_text
     assert control.order("MOVES").undecided
     lin.confirm(review)

@@ -112,6 +112,7 @@ def test_the_page_says_why_and_leads_through_placing_and_correcting(control, lin
 
     lin.until(lambda: "Result corrected · Misread the list" in page.history.text)
     assert control.order("A-1").undecided
+    assert not page.relatives
     lin.press("Esc")
     assert QApplication.focusWidget() is view.table
 
@@ -173,3 +174,40 @@ def test_a_call_shows_what_to_say_and_is_ticked_off_or_put_back(control, lin):
 
     lin.click(calls.ticked.undo_button)
     lin.until(lambda: calls.table.items)
+
+
+def test_a_refusal_puts_the_cursor_in_the_id_at_fault_and_one_esc_loses_nothing(control, lin):
+    control.book("A-1", "A", 2)
+    page = open_order(lin, "A-1")
+    form = press(lin, page, "amend", AmendOrder)
+    mistyped = form.travellers.rows[1].id_number
+    lin.type(mistyped, "A123456780")
+    lin.type(form.phone, "0912345678")
+
+    lin.click(form.confirm_button)
+    lin.until(lambda: QApplication.focusWidget() is mistyped)
+    lin.press("Esc")
+    assert form.isVisible()
+    assert "Press Esc again" in form.form.banner.text
+    lin.type(form.remark, "素食")
+    lin.press("Esc")
+    assert form.isVisible()
+    lin.press("Esc")
+    assert QApplication.activeModalWidget() is None
+
+    press(lin, page, "amend", AmendOrder)
+    lin.press("Esc")
+    assert QApplication.activeModalWidget() is None
+
+
+def test_enter_after_a_reason_moves_to_the_dangerous_button_and_keeps_the_reason(control, lin):
+    control.book("A-1", "A")
+    page = open_order(lin, "A-1")
+    form = press(lin, page, "cancel", dialogs.CancelOrder)
+    lin.type(form.reason, "颱風")
+
+    lin.press("Return")
+    assert QApplication.focusWidget() is form.confirm_button
+    assert control.order("A-1").live
+    lin.press("Return")
+    lin.until(lambda: "Cancelled · 颱風" in page.history.text)

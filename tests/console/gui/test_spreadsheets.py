@@ -62,11 +62,11 @@ def test_dropped_results_are_recognised_and_a_changed_preview_is_shown_again(
 
     drop(lin, view.table.viewport(), saved(tmp_path, delimited(rows, encoding="cp950")))
     dialog = previewed(lin)
-    assert column(dialog.results.table, 2)["A-2"].startswith("Moves to")
+    assert column(dialog.results.table, 3)["A-2"].startswith("Moves to")
     control.write(lottery.close_departure, "B")
     lin.click(dialog.confirm_button)
 
-    lin.until(lambda: column(dialog.results.table, 2)["A-2"].startswith("Awaiting"))
+    lin.until(lambda: column(dialog.results.table, 3)["A-2"].startswith("Awaiting"))
     assert control.order("A-1").undecided
     lin.confirm(dialog)
     assert control.order("A-1").lottery_state == "won"

@@ -152,6 +152,7 @@ def rules(office):
             call(lottery.update_departure, "D-1", capacity=20),
             call(lottery.get_trip, "YS"),
             call(lottery.find_orders, "A-1"),
+            call(lottery.contact_names, ["A-1"]),
             call(lottery.book, booking("NEW", "D-1")),
             call(lottery.amend, "A-1", version=1, remark="Vegan"),
             call(lottery.resolve, marks(won=["A-1"])),

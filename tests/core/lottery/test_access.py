@@ -55,6 +55,7 @@ EVERYTHING = (
         lottery.get_trip: (["YS"], {}),
         lottery.list_trips: ([], {}),
         lottery.find_orders: ([""], {}),
+        lottery.contact_names: ([["1"]], {}),
         lottery.problems: ([], {}),
     }
 )
