@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QImage, QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from console.gui.commands import Command, offer
@@ -18,7 +18,7 @@ from console.gui.inbox.timeline import Timeline
 from console.gui.kit.buttons import Button, CommandButton, MenuButton
 from console.gui.kit.files import ask_to_save
 from console.gui.kit.labels import Banner, Empty
-from console.gui.kit.layout import column
+from console.gui.kit.layout import column, panel, row
 from console.gui.kit.screen import Header
 from console.gui.session import Session
 from console.gui.theme import Tone, px
@@ -28,8 +28,9 @@ from core.access import Permission
 from core.errors import DeskError, NotAllowed, NotFound
 from core.i18n import _, ngettext
 from core.inbox.choices import colleagues
+from core.text import ERASED
 
-_CROWDED_PERCENT = 130  # With text this large, the buttons no longer fit a small screen.
+_ROOMY = 660  # Any narrower, and a row of buttons would crowd the title out.
 
 
 class CardView(QStackedWidget):
@@ -60,15 +61,17 @@ class CardView(QStackedWidget):
         self._actions = {command: command.bind(page, run) for command, run in runs.items()}
         primary = (Command.CLAIM, Command.RESOLVE)
         lesser = {key: action for key, action in self._actions.items() if key not in primary}
-        crowded = px(100) >= _CROWDED_PERCENT
-        more = [MenuButton(_("More"), list(lesser.values()))] if crowded else []
+        self.more_button = MenuButton(_("More"), list(lesser.values()))
         self.buttons = {
-            **{key: CommandButton(lesser[key], keys=False) for key in lesser if not crowded},
+            **{key: CommandButton(lesser[key], keys=False) for key in lesser},
             **{key: CommandButton(self._actions[key], "primary") for key in primary},
         }
         self.steps, self.banner = Steps(), Banner(closable=True)
         below = column(self.steps, self.banner)
-        self.header = Header("", "", *more, *self.buttons.values(), below=below)
+        self._lesser = panel(row(*(self.buttons[key] for key in lesser), spacing=6))
+        self._lesser.hide()
+        buttons = self.more_button, self._lesser, *(self.buttons[key] for key in primary)
+        self.header = Header("", "", *buttons, below=below)
         self.earlier_button = Button("", self._show_earlier, "link")
         self.earlier_button.hide()
         self.header.add_beside_about(self.earlier_button)
@@ -105,7 +108,8 @@ class CardView(QStackedWidget):
     def _show(self, card: inbox.OpenCard) -> None:
         self.card, session = card, self._session
         self.header.title.setText(f"{card.category}  {card.request_id}")
-        self.header.about.setText(joined(card.team, _("From LINE") if card.on_line else card.owner))
+        visitor = _("From LINE") if card.on_line else card.owner
+        self.header.about.setText(joined(card.team, not visitor.startswith(ERASED) and visitor))
         self.steps.show_card(card, session.now)
         self.composer.show_card(card)
         self._offer_actions()
@@ -156,6 +160,12 @@ class CardView(QStackedWidget):
             and self.isActiveWindow()
         ):
             self._session.write(inbox.mark_read, card.request_id, seen_through=card.entries[-1].id)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        roomy = self.width() >= px(_ROOMY)
+        self._lesser.setVisible(roomy)
+        self.more_button.setHidden(roomy)
+        super().resizeEvent(event)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() is QEvent.Type.ActivationChange and self.isVisible():

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QDate, QEvent, Qt, QTime, QTimer, Signal
-from PySide6.QtGui import QInputMethodEvent, QKeyEvent
+from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QCheckBox,
@@ -27,6 +27,7 @@ from core.text import LARGEST_NUMBER
 T = TypeVar("T")
 
 TYPING_PAUSE_MS = 120
+_HINT_MARGIN = 10
 
 
 class SearchBox(QLineEdit):
@@ -36,13 +37,13 @@ class SearchBox(QLineEdit):
     def __init__(self, placeholder: str) -> None:
         super().__init__(placeholderText=placeholder, clearButtonEnabled=True)
         self.setAccessibleName(placeholder)
-        hint = Label(Command.SEARCH.keys_label, "small")
-        self.setLayout(row(STRETCH, hint, margins=(10, 0)))
+        self.hint = Label(Command.SEARCH.keys_label, "small")
+        self.setLayout(row(STRETCH, self.hint, margins=(_HINT_MARGIN, 0)))
         self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
         self._pause.timeout.connect(lambda: self.searched.emit(self.text()))
         # Only committed text changes `text`, so a composition under way searches for nothing.
         self.textChanged.connect(lambda: self._pause.start())
-        self.textChanged.connect(lambda text: hint.setHidden(bool(text)))
+        self.textChanged.connect(self._offer_hint)
         # Focus that comes by a shortcut selects the text.
         Command.SEARCH.bind(self, lambda: self.setFocus(Qt.FocusReason.ShortcutFocusReason))
 
@@ -53,6 +54,16 @@ class SearchBox(QLineEdit):
             self.clear()
         else:
             super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._offer_hint()
+
+    def _offer_hint(self) -> None:
+        taken = self.fontMetrics().horizontalAdvance(self.placeholderText()) + 3 * _HINT_MARGIN
+        self.hint.setHidden(
+            bool(self.text()) or self.hint.sizeHint().width() > self.width() - taken
+        )
 
 
 class Editor(QPlainTextEdit):

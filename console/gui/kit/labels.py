@@ -2,7 +2,7 @@
 
 from html import escape
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QLabel, QPlainTextEdit, QPushButton
 
@@ -80,13 +80,23 @@ class Banner(QFrame):
         self._problems.setPlainText("\n".join(problems))
         self._problems.setVisible(bool(problems))
         restyle(self, tone=tone.value)
-        self.setVisible(bool(text))
+        self._show_if_said()
 
     def show_error(self, error: DeskError) -> None:
         self.say(error.summary, Tone.BAD, error.problems)
 
     def clear(self) -> None:
+        self._text.clear()
         self.hide()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() is QEvent.Type.ParentChange:
+            self._show_if_said()
+        super().changeEvent(event)
+
+    def _show_if_said(self) -> None:
+        """Shown with no parent, it would flash up as a window and take the keyboard."""
+        self.setVisible(bool(self._text.text()) and not self.isWindow())
 
 
 class Empty(QFrame):

@@ -70,12 +70,12 @@ class LinkByCode(Dialog):
         self.copy_button = Button(
             _("Copy"), lambda: QApplication.clipboard().setText(self.code.text()), "primary"
         )
-        self.copy_button.setDefault(True)
         self.practice_button = Button(_("Send it from a practice phone"), self._practise, "link")
         self.practice_button.hide()
         self.form.body.addWidget(self.practice_button)
         self.buttons.addWidget(self.new_button)
         self.buttons.addWidget(self.copy_button)
+        self.copy_button.setDefault(True)
 
         self._watch: Watch[Fate] = Watch(session, self, self._show_fate, self.form.show_error)
         session.ticked.connect(self._watch.refresh)

@@ -1,5 +1,6 @@
 """A chat as the practice phone shows it."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 
@@ -13,6 +14,7 @@ from core.i18n import _
 from core.workspace.demo.rehearsal import Bubble
 
 _INDENT = 36
+_LONG_WORD = re.compile(r"[!-~]{20,}")  # Such as an address. A label would cut it off.
 
 
 class Chat(QScrollArea):
@@ -44,7 +46,8 @@ class Chat(QScrollArea):
         self._empty.setHidden(bool(bubbles))
 
     def _build(self, bubble: Bubble) -> QWidget:
-        text = Label(bubble.text, wrap=True)
+        breakable = _LONG_WORD.sub(lambda word: "\N{ZERO WIDTH SPACE}".join(word[0]), bubble.text)
+        text = Label(breakable, wrap=True)
         text.setMinimumWidth(1)  # Or one long word would widen the whole chat.
         inside = column(text, spacing=4, margins=(10, 8))
         for label, data in bubble.buttons:

@@ -66,5 +66,7 @@ class PracticeMenu(QObject):
     def _arm_rival(self) -> None:
         self._session.desk = acting.with_a_rival(self._session.desk)
         self._session.visited.emit(inbox.View.WAITING, None)
-        hint = _("Now claim an inquiry. A colleague will get there a moment before you.")
+        hint = _(
+            "Now pick an inquiry and press “Claim”. A colleague will get there just before you."
+        )
         self._view.banner.say(hint, Tone.INFO)

@@ -39,6 +39,8 @@ class PracticePhone(QDialog):
         self.tabs.addTab(self._group_page(), _("Duty groups"))
         self.setLayout(column(self.tabs, self.banner, spacing=0, margins=(0, 6, 0, 0)))
         self.setFocusProxy(self.text)
+        # Only once it is in the dialog, or Enter stays with whichever button was clicked first.
+        self.send_button.setDefault(True)
 
         desk = session.desk.acting_as(None)
         self._watch: Watch[Seen] = Watch(session, self, self._show, self.banner.show_error)
@@ -80,7 +82,6 @@ class PracticePhone(QDialog):
         self.text = QLineEdit(placeholderText=_("Message"))
         self.text.setAccessibleName(_("Message"))
         self.send_button = Button(_("Send"), self._write, "primary")
-        self.send_button.setDefault(True)
         self.photo_button = Button(_("Send a photo"), self._send_photo, "link")
         word = pgettext("typed to the bot", "progress")
         self.progress_button = Button(

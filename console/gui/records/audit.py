@@ -11,6 +11,7 @@ from console.gui.kit.period import PeriodBox, past_periods
 from console.gui.kit.table import Column, Table
 from console.gui.session import Session
 from console.gui.watch import Watch
+from core.handbook import Shelf
 from core.i18n import _, pgettext
 from core.records import audit
 from core.records.actions import AREAS, action_name
@@ -31,7 +32,7 @@ class AuditLog(QWidget):
             Column(_("Time"), lambda entry: moment(entry.at, session.now), 160),
             Column(_("Person"), lambda entry: entry.person or small(_("Duty Desk itself")), 180),
             Column(pgettext("audit", "Action"), lambda entry: action_name(entry.action)),
-            Column(_("About"), lambda entry: entry.subject, 240),
+            Column(_("About"), _about, 240),
         ]
         empty = _("Nothing matches. Try a longer period, or fewer filters.")
         self.table = Table(_("Audit log"), columns, lambda entry: entry.id, empty=empty)
@@ -81,3 +82,17 @@ class AuditLog(QWidget):
     def _show(self, entries: list[AuditEntry]) -> None:
         self.banner.clear()
         self.table.show_items(entries)
+
+
+def _about(entry: AuditEntry) -> str:
+    """A stored code or a bare number is put in words."""
+    match entry.action.split("."):
+        case "page", _action:
+            return Shelf(entry.subject).label
+        case "export", _action:
+            return _("Export {number}").format(number=entry.subject)
+        case "outbox", _action:
+            return _("Message {number}").format(number=entry.subject)
+        case "line", "own_bot":
+            return _("Your own bot") if entry.subject == "on" else _("Duty Desk")
+    return entry.subject

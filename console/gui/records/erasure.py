@@ -30,8 +30,8 @@ class ErasurePage(Listing[Candidate]):
             Column(_("Found in"), lambda it: it.reference, 160),
             Column(_("Details"), lambda it: small(it.detail)),
         ]
-        empty = _("Search for the visitor or traveller who asked to be erased.")
-        table = Table(_("Search results"), columns, lambda it: it.subject, empty=empty)
+        self._prompt = _("Search for the visitor or traveller who asked to be erased.")
+        table = Table(_("Search results"), columns, lambda it: it.subject, empty=self._prompt)
         super().__init__(session, _("You see a preview before anything is erased."), table)
         self.search = SearchBox(_("Name, phone, ID, order or request id"))
         self.bar.insertWidget(0, self.search, 2)
@@ -42,8 +42,9 @@ class ErasurePage(Listing[Candidate]):
         self.search.left_downwards.connect(table.take_focus)
 
     def _find(self, words: str) -> None:
-        if words.strip():
-            self.table.empty_text = _("Nobody matches. Try fewer words.")
+        nobody = _("Nobody matches. Try fewer words.")
+        self.table.empty_text = nobody if words.strip() else self._prompt
+        self.table.viewport().update()
         self.watch.read(subjects.find_people, words)
 
     def _preview_person(self, candidate: Candidate) -> None:

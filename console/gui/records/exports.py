@@ -76,6 +76,11 @@ class Exports(Listing[Export]):
     def _asked(self, export: Export) -> None:
         self.table.show_items([export, *(it for it in self.table.items if it.id != export.id)])
         self.table.select(export.id)
+        if export.ready:
+            self.banner.say(_("Nobody else could approve it, so you can save the file now."))
+            self.run_button.setFocus()
+        else:
+            self.banner.say(_("Once a coordinator has approved it, save the file here."))
 
     def _ask_where(self, export: Export) -> None:
         name = f"inquiries-{export.period.since}-{export.period.until}.xlsx"

@@ -139,7 +139,7 @@ def by_volunteer(session: Session) -> ReportPage[list[Load], Load]:
 def by_departure(session: Session) -> ReportPage[list[Draw], Draw]:
     columns: list[Column[Draw]] = [
         Column(_("Departure"), lambda it: joined(it.code, it.trip_name)),
-        Column(_("Date"), lambda it: str(it.date), 110),
+        Column(_("Date"), lambda it: day(it.date), 150),
         Column(_("Won / decided"), lambda it: f"{it.won} / {it.won + it.lost}", 90, right=True),
         Bars(_("Win rate"), lambda it: _percent(it.win_rate), share=lambda it: it.win_rate or 0),
         Column(_("Seats filled"), lambda it: f"{it.booked_count} / {it.capacity}", 90, right=True),

@@ -9,6 +9,8 @@ from console.gui.kit.layout import STRETCH, column, row
 from core import __version__
 from core.i18n import _
 
+_HALVES = (Group.INBOX, Group.DESK), (Group.LOTTERY, Group.HANDBOOK, Group.VIEW)
+
 
 class Help(Dialog):
     def __init__(self, parent: QWidget) -> None:
@@ -19,9 +21,7 @@ class Help(Dialog):
                 "time. “LINE accepted” means that LINE took a message, not that anyone has seen it."
             )
         )
-        left = (_shortcuts(Group.INBOX), _shortcuts(Group.DESK))
-        right = (_shortcuts(Group.LOTTERY), _shortcuts(Group.VIEW))
-        halves = ((column(*groups, STRETCH, spacing=16), 1) for groups in (left, right))
+        halves = ((column(_shortcuts(groups), STRETCH), 1) for groups in _HALVES)
         self.form.body.addLayout(row(*halves, spacing=40))
         self.form.add_text(
             _("Tab moves between parts of the window. Single letters work in lists."), "small"
@@ -29,13 +29,16 @@ class Help(Dialog):
         self.buttons.insertWidget(0, Label(f"Duty Desk {__version__}", "small"))
 
 
-def _shortcuts(group: Group) -> QGridLayout:
+def _shortcuts(groups: tuple[Group, ...]) -> QGridLayout:
     grid = QGridLayout()
     grid.setVerticalSpacing(3)
     grid.setColumnStretch(0, 1)
-    grid.addWidget(Label(_(group.value), "heading"), 0, 0)
-    keyed = [command for command in Command if command.group is group and command.keys]
-    for line, command in enumerate(keyed, 1):
-        grid.addWidget(Label(command.label.rstrip("…")), line, 0)
-        grid.addWidget(Label(command.keys_label, "muted"), line, 1)
+    for group in groups:
+        if grid.count():
+            grid.setRowMinimumHeight(grid.rowCount(), 8)
+        grid.addWidget(Label(_(group.value), "heading"), grid.rowCount(), 0)
+        keyed = [command for command in Command if command.group is group and command.keys]
+        for line, command in enumerate(keyed, grid.rowCount()):
+            grid.addWidget(Label(command.label.rstrip("…")), line, 0)
+            grid.addWidget(Label(command.keys_label, "muted"), line, 1)
     return grid

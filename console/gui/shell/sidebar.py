@@ -1,7 +1,7 @@
 """The sidebar: places with their live counts, and who is signed in."""
 
 from PySide6.QtCore import QRect, QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QButtonGroup, QFrame
 
 from console.gui import theme
@@ -25,6 +25,7 @@ class Sidebar(QFrame):
         self.setFixedWidth(px(188))
         self.buttons: dict[str, PlaceButton] = {}
         self._group = QButtonGroup(self)
+        self._group.buttonToggled.connect(self._bring_into_view)
         self._workspace, self._roles = OneLine(role="small"), OneLine(role="small")
         self.person = OneLine(role="heading")
         self._list = scrolling(QFrame())
@@ -44,6 +45,14 @@ class Sidebar(QFrame):
             self._lay_out(sections)
         for place in listed:
             self.buttons[place.key].show_place(place)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._bring_into_view()
+
+    def _bring_into_view(self) -> None:
+        if current := self._group.checkedButton():
+            self._list.ensureWidgetVisible(current, 0, current.height())
 
     def _lay_out(self, sections: dict[str, list[Place]]) -> None:
         self.buttons = {}

@@ -3,12 +3,13 @@
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractScrollArea,
     QAbstractSpinBox,
+    QApplication,
     QComboBox,
     QLabel,
     QLineEdit,
@@ -17,8 +18,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from console.gui.commands import Command
+from console.gui.kit.inputs import SearchBox
 from console.gui.kit.rows import Rows
 from console.gui.shell.desk_view import DeskView
+from console.gui.shell.help import Help
 from core import inbox, people
 from tests.support.databases import only_on
 from tests.support.line_control import effects, open_departure, pick
@@ -94,7 +98,34 @@ def test_every_screen_fits_a_small_laptop_and_names_its_controls(
         needed = person.window.minimumSizeHint()
         if needed.width() > 1366 or needed.height() > 740 or unnamed(person.window):
             faults[name] = (needed.width(), needed.height(), unnamed(person.window))
+        assert not person.desk.sidebar.buttons[person.desk.session.place].visibleRegion().isEmpty()
+        for box in shown(person.window, SearchBox):
+            words = box.fontMetrics().horizontalAdvance(box.placeholderText())
+            assert box.hint.isHidden() or words < box.hint.x()
     assert faults == {}
+
+
+def test_no_part_of_a_screen_flashes_up_as_a_window(in_demo):
+    flashed = []
+
+    class Lookout(QObject):
+        def eventFilter(self, watched, event):  # noqa: N802
+            if event.type() is QEvent.Type.Show and watched.isWidgetType() and watched.isWindow():
+                flashed.append(type(watched))
+            return False
+
+    lookout = Lookout()
+    QApplication.instance().installEventFilter(lookout)
+    for place in list(in_demo.desk.sidebar.buttons):
+        in_demo.visit(place)
+    QApplication.instance().removeEventFilter(lookout)
+    assert flashed == []
+
+
+def test_the_help_lists_every_shortcut(in_demo):
+    in_demo.press("F1")
+    listed = {label.text() for label in shown(in_demo.dialog(Help), QLabel)}
+    assert {command.keys_label for command in Command if command.keys} - listed == {"F1"}
 
 
 @only_on("sqlite")

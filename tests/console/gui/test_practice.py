@@ -3,6 +3,7 @@ from PySide6.QtCore import Qt
 from console.gui import station
 from console.gui.commands import Command
 from console.gui.kit.buttons import Button
+from console.gui.kit.labels import Label
 from console.gui.line.link_code import LinkByCode
 from console.gui.practice.mishaps import Mishaps
 from console.gui.practice.phone import PracticePhone
@@ -92,6 +93,31 @@ def test_the_phone_opens_once_beside_the_desk_and_gives_its_room_back(in_demo):
     assert in_demo.window.width() < was.width()
     phone.close()
     assert in_demo.window.geometry() == was
+
+
+def test_enter_sends_the_text_whatever_was_clicked_before_and_a_long_word_wraps(in_demo):
+    phone, address = open_phone(in_demo), "https://example.org/" + "a" * 200
+    in_demo.click(phone.photo_button)
+    in_demo.type(phone.text, address, replace=False)
+    in_demo.qtbot.keyClick(phone.text, Qt.Key.Key_Return)
+
+    def own():
+        return [bubble.text for bubble in phone.visitor.bubbles if bubble.own]
+
+    in_demo.until(lambda: len(own()) == 2)
+    assert own() == ["[Photo]", address]
+    [label] = [it for it in phone.visitor.findChildren(Label) if it.text().count("a") > 200]
+    assert label.heightForWidth(200) > 6 * label.fontMetrics().height()
+
+
+def test_beside_the_phone_a_held_card_keeps_its_title_and_its_actions(in_demo):
+    view = in_demo.visit("mine").card_view
+    in_demo.until(view.buttons[Command.RELEASE].isVisible)
+    assert not view.more_button.isVisible()
+    in_demo.window.resize(1044, 740)
+    in_demo.until(view.more_button.isVisible)
+    in_demo.until(lambda: view.header.title.width() >= view.header.title.sizeHint().width())
+    assert Command.RELEASE.label in [it.text() for it in view.more_button.menu().actions()]
 
 
 def test_the_line_tab_of_the_demo_takes_no_secret_yet_its_tests_and_codes_work(in_demo):

@@ -42,6 +42,7 @@ def test_an_export_is_asked_for_approved_saved_and_found_in_the_log(office, at_d
     vera.click(hers.exports.new_button)
     vera.confirm(vera.dialog(Dialog))
     assert not hers.exports.run_button.isEnabled()
+    assert "Once a coordinator has approved" in hers.exports.banner.text
 
     cora.until(lambda: cora.desk.sidebar.buttons["records"].place.count == 1)
     screen = cora.visit("records")
@@ -61,6 +62,7 @@ def test_an_export_is_asked_for_approved_saved_and_found_in_the_log(office, at_d
     cora.type(screen.audit.search, "1")
     actions = ["export.run", "export.request"]
     cora.until(lambda: [entry.action for entry in screen.audit.table.items] == actions)
+    assert screen.audit.table.words(screen.audit.table.items[0], 3) == "Export 1"
 
 
 def test_erasure_needs_a_preview_and_a_tick(office, at_desk):
@@ -86,3 +88,6 @@ def test_erasure_needs_a_preview_and_a_tick(office, at_desk):
     ada.confirm(dialog)
 
     assert office.admin.read(inbox.open_card, "R-1").text == "[Erased]"
+    ada.until(lambda: page.table.empty_text.startswith("Search for"))
+    view = ada.visit("open").card_view
+    ada.until(lambda: view.header.about.text() == view.card.team if view.card else False)
