@@ -117,9 +117,15 @@ class Console(QObject):
         self._attach(made.workspace)
         self._show(partial(RecoveryKey, self, made, key_kept))
 
-    def use(self, workspace: Workspace, notice: str = "") -> None:
+    def restored(self, workspace: Workspace) -> None:
+        from console.gui.entry.bringing import Restored
+
         self._attach(workspace)
-        self.sign_out(notice)
+        self._show(partial(Restored, self))
+
+    def use(self, workspace: Workspace) -> None:
+        self._attach(workspace)
+        self.sign_out()
 
     def arrive(self, desk: Desk, *, settings_tab: str = "") -> None:
         from console.gui.session import Arrival, Session
@@ -158,7 +164,7 @@ class Console(QObject):
             self.window.cover(self._build_page())
 
     def _ask_before_quitting(self) -> None:
-        from console.gui.shell.leaving import Unsent
+        from console.gui.shell.leaving import Unsaved, Unsent
 
         def answered(backlog: outbox.Backlog) -> None:
             patience.stop()
@@ -169,6 +175,9 @@ class Console(QObject):
 
         if not self.station:
             self._quit()
+            return
+        if self.session and (waiting := sum(not it.refusal for it in self.session.unsaved)):
+            Unsaved(self.window, waiting, self._quit).open()
             return
         patience = QTimer(self, singleShot=True)  # A dead network must not hold the window open.
         patience.timeout.connect(self._quit)

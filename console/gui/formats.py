@@ -36,5 +36,10 @@ def money(amount: int) -> str:
     return f"NT${amount:,}"
 
 
+def sentences(*parts: str) -> str:
+    """A Chinese full stop brings its own space."""
+    return " ".join(parts).replace("。 ", "。")
+
+
 def joined(*parts: object) -> str:
     return " · ".join(str(part) for part in parts if part)

@@ -60,6 +60,10 @@ class Location:
         return Path(self.url.database or "") if self.url.drivername == "sqlite" else None
 
     @property
+    def on_this_pc(self) -> bool:
+        return self.url.host in (None, "localhost", "127.0.0.1", "::1")
+
+    @property
     def password(self) -> str | None:
         return self.url.password or self.url.normalized_query.get("password", (None,))[0]
 

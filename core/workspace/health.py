@@ -179,7 +179,7 @@ class _Visit:
             message = _("{problem} An admin can make one in Settings, under Data backup.")
             problem = seen.backups.warning or _("No backup has been made yet.")
             return State.WARNING, message.format(problem=problem)
-        if seen.location.file and folder and folder.is_relative_to(self._home.folder):
+        if seen.location.on_this_pc and folder and folder.is_relative_to(self._home.folder):
             return State.WARNING, _(
                 "The backups are kept beside the workspace, so one failed disk would take both. "
                 "An admin can choose another drive in Settings, under Data backup."

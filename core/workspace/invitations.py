@@ -27,8 +27,7 @@ _LINE_SECRETS = (Secret.LINE_TOKEN, Secret.LINE_SECRET)
 
 def server_for_others(location: Location) -> str:
     """To another PC, "localhost" would mean itself."""
-    host = location.url.host
-    return platform.node() if host in (None, "localhost", "127.0.0.1", "::1") else str(host)
+    return platform.node() if location.on_this_pc else str(location.url.host)
 
 
 def invite(desk: Desk, vault: Vault, file: Path, *, server: str) -> str:

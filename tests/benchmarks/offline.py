@@ -63,7 +63,7 @@ def outage(view, office, proxy):
         noticed = timing.seconds(windows.until, lambda: banner.text.startswith("Offline"))
         windows.until(lambda: session.unsaved)
         proxy.frozen = False
-        back = timing.seconds(windows.until, lambda: not banner.text)
+        back = timing.seconds(windows.until, lambda: not (session.offline or session.unsaved))
         figures.append(Figure("From a silent network to the banner", noticed, "s"))
         figures.append(Figure("From its return until caught up", back, "s"))
 

@@ -10,7 +10,7 @@ from console.gui.kit.files import PathBox
 from console.gui.kit.forms import Dialog, Form
 from console.gui.kit.inputs import OneOf
 from console.gui.settings.address import AddressFields
-from console.gui.settings.backups import backup_files
+from console.gui.settings.backups import DailyFields, backup_files
 from console.gui.settings.sharing import invitation_files
 from console.gui.work import Job
 from core.i18n import _
@@ -70,7 +70,7 @@ class Restore(Page):
         self.where = Whereabouts(self.form)
         self.add_link(_("Back"), console.welcome)
         self.confirm_with(
-            _("Restore the backup"), lambda: self.form.submit(self._start, self._done)
+            _("Restore the backup"), lambda: self.form.submit(self._start, console.restored)
         )
 
     def _start(self) -> Job[Workspace]:
@@ -78,8 +78,19 @@ class Restore(Page):
         restore = partial(restore_here, self.console.home, *typed)
         return self.console.work.start(restore, in_order=True)
 
-    def _done(self, workspace: Workspace) -> None:
-        self.console.use(
-            workspace,
-            _("It is paused. Look through the outbox and the latest work, then resume it."),
+
+class Restored(Page):
+    """The daily backup and the LINE secrets belonged to the lost PC, and are in no backup."""
+
+    def __init__(self, console: "Console") -> None:
+        about = _(
+            "The workspace is paused. Look through the outbox and the latest work, then resume it. "
+            "On a new PC, connect LINE again in Settings."
+        )
+        super().__init__(console, _("The backup is restored"), about, width=600)
+        assert console.station
+        self.daily = DailyFields(self.form, console.station, ticked=True)
+        save = partial(self.daily.save, console.station.workspace.desk)
+        self.confirm_with(
+            _("Go on to sign in"), lambda: self.form.submit(save, lambda _none: console.sign_out())
         )

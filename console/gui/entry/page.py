@@ -27,9 +27,9 @@ class Page(QWidget):
         self.form = Form()
         self.buttons = row(STRETCH)
         self.confirm_button: Button | None = None
-        heading = column(
-            Label(title, "title", wrap=True), Label(about, "muted", wrap=True), spacing=4
-        )
+        heading = column(Label(title, "title", wrap=True), spacing=4)
+        if about:
+            heading.addWidget(Label(about, "muted", wrap=True))
         card = panel(column(heading, self.form, self.buttons, spacing=16, margins=(32, 26)), "card")
         card.setFixedWidth(px(width))
         self._below = row(STRETCH, STRETCH)

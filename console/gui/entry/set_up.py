@@ -68,9 +68,7 @@ class Create(Page):
         self.lottery = form.add_tick("lottery", _("We run trips with a lottery"), ticked=True)
         self.where = Whereabouts(form)
         self.add_link(_("Back"), console.welcome)
-        self.confirm_with(
-            _("Create"), lambda: form.submit(self._start, lambda made: console.created(*made))
-        )
+        self.confirm_with(_("Create"), lambda: form.submit(self._start, self._created))
 
     def _start(self) -> Job[tuple[Created, bool]]:
         office = Office(
@@ -81,6 +79,10 @@ class Create(Page):
             address=self.where.value,
         )
         return self.console.work.start(partial(set_up, self.console.home, office), in_order=True)
+
+    def _created(self, made: tuple[Created, bool]) -> None:
+        self.console.preferences.set(last_name=self.admin.text().strip())
+        self.console.created(*made)
 
 
 class RecoveryKey(Page):

@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from console.gui.entry.checking import check_button
 from console.gui.entry.page import Page
+from console.gui.formats import sentences
 from console.gui.kit.forms import Dialog
 from console.gui.kit.inputs import password_box
 from console.gui.kit.labels import Banner
@@ -24,11 +26,12 @@ if TYPE_CHECKING:
 
 class SignIn(Page):
     def __init__(self, console: "Console", station: Station, reason: str = "") -> None:
-        super().__init__(console, _("Sign in to Duty Desk"), width=400)
+        last_name = str(console.preferences.get("last_name", ""))
+        about = "" if last_name else _("This PC is ready. If you have no password, ask an admin.")
+        super().__init__(console, _("Sign in to Duty Desk"), about)
         self._station = station
         self.offline = Banner()
         self.form.body.addWidget(self.offline)
-        last_name = str(console.preferences.get("last_name", ""))
         self.name = self.form.add("name", pgettext("person", "Name"), QLineEdit(last_name))
         self.password = self.form.add("password", _("Password"), password_box())
         self.form.banner.say(reason, Tone.WAIT)
@@ -37,6 +40,8 @@ class SignIn(Page):
         self.offer_looks()
         self.go_online = self.add_link(_("Go back online"), self._go_online)
         self.elsewhere = self.add_link(_("Use another workspace"), console.welcome)
+        self.check_button = check_button(self, station.work, station.home, station.workspace)
+        self.offline.line.addWidget(self.check_button)
         station.connection.changed.connect(self._show_connection)
         self._show_connection()
         if last_name:
@@ -51,8 +56,11 @@ class SignIn(Page):
     def _show_connection(self) -> None:
         connection = self._station.connection
         offline, by_choice = connection.offline, connection.by_choice
-        lines = why_offline(by_choice), str(connection.trouble or "")
-        self.offline.say("\n".join(lines).strip() if offline else "", Tone.WAIT)
+        text = sentences(
+            why_offline(by_choice), _("If you have signed in on this PC before, you still can.")
+        )
+        self.offline.say(text if offline else "", Tone.WAIT)
+        self.check_button.setVisible(offline and not by_choice)
         self.forgot.setVisible(not offline)
         self.go_online.setVisible(by_choice)
         self.elsewhere.setVisible(offline and not by_choice and not self.console.session)

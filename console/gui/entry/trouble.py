@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QLineEdit
 
 from console.gui.entry.bringing import OpenInvitation
+from console.gui.entry.checking import check_button
 from console.gui.entry.page import Page
 from console.gui.kit.buttons import Button
-from console.gui.kit.forms import Dialog
 from console.gui.kit.inputs import password_box
 from console.gui.kit.layout import STRETCH, row
 from console.gui.theme import Tone
@@ -28,19 +28,11 @@ class Trouble(Page):
         about = _("To join it at a new address, or to restore a backup, use another workspace.")
         super().__init__(console, _("The workspace can't be opened"), about, width=520)
         self.form.show_error(error)
-        self.check_button = Button(_("Check this PC…"), self._check)
+        self.check_button = check_button(self, console.work, console.home)
         self.buttons.addWidget(self.check_button)
         self.add_link(_("Use another workspace"), console.welcome)
         self.confirm_with(_("Try again"), console.open)
         self.offer_looks()
-
-    def _check(self) -> None:
-        from console.gui.settings.health import Health
-        from core.workspace.health import examine
-
-        dialog, home = Dialog(self, _("Check-up"), width=600), self.console.home
-        dialog.form.body.addWidget(Health(self.console.work, home, partial(examine, home)))
-        dialog.open()
 
 
 class Unlock(Page):

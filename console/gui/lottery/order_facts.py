@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from console.gui.formats import day, joined, moment, money
+from console.gui.formats import day, joined, moment, money, sentences
 from console.gui.lottery.wording import NOTHING, outing, phone
 from core.i18n import _
 from core.lottery import BookingState, Order, OrderPage, Traveller
@@ -19,7 +19,7 @@ def situation(order: OrderPage, now: datetime) -> str:
     """Why the order needs a person, or is still waiting. Empty if neither."""
     if order.awaiting:
         lost = _("It lost, and no backup could take it. Place it on a departure, or cancel it.")
-        return " ".join([lost, *(each.why_skipped for each in order.backups)])
+        return sentences(lost, *(each.why_skipped for each in order.backups))
     if order.pay_by and overdue(order, now):
         return _("The deposit was due by {date}.").format(date=day(order.pay_by))
     return order.why_waiting and _("Still on the waitlist: {reason}").format(

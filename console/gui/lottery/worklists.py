@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from console.gui.formats import day
+from console.gui.formats import day, sentences
 from console.gui.kit.forms import Dialog
 from console.gui.kit.labels import Label
 from console.gui.kit.layout import column, panel
@@ -68,7 +68,7 @@ class Awaiting(OrderList):
             _("They lost, and no backup could take them. Ask them, then place or cancel."),
             _("Nobody awaits placement. Orders appear here when no backup can take them."),
             Column(_("Party size"), lambda order: str(order.party_size), 60, right=True),
-            Column(_("Why"), lambda order: " ".join(each.why_skipped for each in order.backups)),
+            Column(_("Why"), lambda order: sentences(*(it.why_skipped for it in order.backups))),
         )
         self.cancel_button = self.add_dialog(_("Cancel the order…"), dialogs.CancelOrder)
         self.place_button = self.add_change(

@@ -1,12 +1,14 @@
 """Says that this PC is offline and how old its copy is, or that something is not yet saved."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from console.gui.commands import Command, offer
-from console.gui.formats import duration, moment
+from console.gui.entry.checking import check_button
+from console.gui.formats import duration, moment, sentences
 from console.gui.kit.buttons import Button, CommandButton
 from console.gui.kit.labels import Banner, tooltip
 from console.gui.offline.connection import why_offline
@@ -17,6 +19,8 @@ from console.gui.watch import Watch
 from core.errors import Unavailable
 from core.i18n import _, ngettext
 from core.offline.journal import Writing
+
+GOOD_NEWS_MS = 15_000
 
 
 class OfflineBanner(Banner):
@@ -30,8 +34,12 @@ class OfflineBanner(Banner):
         self._leave = Command.WORK_OFFLINE.bind(view, partial(self._choose, True))
         self._return = Command.GO_ONLINE.bind(view, partial(self._choose, False))
         self.online_button = CommandButton(self._return)
-        self.line.addWidget(self.show_button)
-        self.line.addWidget(self.online_button)
+        station = session.station
+        self.check_button = check_button(self, station.work, station.home, station.workspace)
+        for button in (self.show_button, self.check_button, self.online_button):
+            self.line.addWidget(button)
+        self._caught_up = QTimer(self, singleShot=True, interval=GOOD_NEWS_MS)
+        self._caught_up.timeout.connect(self._show)
         contact = self._connection.keeper.lockers.contact
         self._watch: Watch[tuple[list[Writing], datetime | None]] = Watch(
             session, self, self._arrived, always=True
@@ -45,6 +53,9 @@ class OfflineBanner(Banner):
 
     def _arrived(self, found: tuple[list[Writing], datetime | None]) -> None:
         writings, self._copied_at = found
+        before = self._session.unsaved
+        if before and not writings and not any(each.refusal for each in before):
+            self._caught_up.start()
         self._session.set_unsaved(writings)
         self._show()
 
@@ -53,31 +64,37 @@ class OfflineBanner(Banner):
         offer(self._leave, shown=not connection.by_choice)
         offer(self._return, shown=connection.by_choice)
         self.show_button.setVisible(bool(unsaved))
+        self.check_button.setVisible(connection.offline and not connection.by_choice)
         returned = sum(bool(each.refusal) for each in unsaved)
         waiting = len(unsaved) - returned
-        sentences = self._offline() if connection.offline else self._problem(waiting)
+        said = self._offline() if connection.offline else self._problem(waiting)
         if waiting:
             text = ngettext(
                 "{count} item is not yet saved.", "{count} items are not yet saved.", waiting
             )
-            sentences.append(text.format(count=waiting))
+            said.append(text.format(count=waiting))
         if returned:
             text = ngettext(
                 "{count} item that you wrote could not be saved, and is back with you.",
                 "{count} items that you wrote could not be saved, and are back with you.",
                 returned,
             )
-            sentences.append(text.format(count=returned))
-        self.say(" ".join(sentences), Tone.BAD if returned else Tone.WAIT)
+            said.append(text.format(count=returned))
+        if not said and self._caught_up.isActive():
+            self.say(_("Everything that you wrote is saved."), Tone.GOOD)
+        else:
+            self.say(sentences(*said), Tone.BAD if returned else Tone.WAIT)
         self.setToolTip(tooltip(str(connection.trouble or "")))
 
     def _offline(self) -> list[str]:
-        sentences = [why_offline(self._connection.by_choice)]
+        said = [why_offline(self._connection.by_choice)]
         if at := self._copied_at:
             now = self._session.now
             text = _("This is the copy from {time}, {age} old.")
-            sentences.append(text.format(time=moment(at, now), age=duration(now - at)))
-        return sentences
+            if now - at < timedelta(minutes=1):
+                text = _("This is the copy from {time}.")
+            said.append(text.format(time=moment(at, now), age=duration(now - at)))
+        return said
 
     def _problem(self, waiting: int) -> list[str]:
         problem = self._connection.keeper.problem

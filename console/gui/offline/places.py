@@ -20,12 +20,12 @@ def with_offline(session: Session, sections: dict[str, list[Place]]) -> dict[str
         closed = session.offline and place.key not in _IN_THE_COPY
         return replace(place, count=0, unless=session.needs_database) if closed else place
 
-    shown = {title: list(map(as_it_is, section)) for title, section in sections.items()}
+    shown = [(title, list(map(as_it_is, section))) for title, section in sections.items()]
     if session.offline or session.unsaved or session.place == UNSAVED:
         returned = any(each.refusal for each in session.unsaved)
         unsaved = Place(UNSAVED, _("Not yet saved"), _screen, len(session.unsaved), returned)
-        shown[_("This PC")] = [unsaved]
-    return shown
+        shown.insert(1, (_("This PC"), [unsaved]))  # At the end, a laptop's screen would hide it.
+    return dict(shown)
 
 
 def _screen() -> type[Screen]:

@@ -25,7 +25,7 @@ def backup_files() -> list[str]:
 
 
 class DailyFields:
-    """The choice of a daily backup, as set-up and Settings both offer it."""
+    """The choice of a daily backup, as set-up, a restore and Settings offer it."""
 
     def __init__(self, form: Form, station: Station, *, ticked: bool) -> None:
         self._station = station
@@ -35,13 +35,16 @@ class DailyFields:
             "are encrypted, and the newest {count} are kept."
         )
         self.folder = form.add("folder", _("Folder"), PathBox(), hint.format(count=daily.KEPT))
-        self.show(station.home.backups if ticked else None)
+        self.folder.choose(station.home.backups)
+        self.folder.setEnabled(ticked)
         self.wanted.toggled.connect(self.folder.setEnabled)
+        if not station.workspace.demo:
+            station.work.start(station.home.backup_folder).then(form, self._show, form.show_error)
 
-    def show(self, folder: Path | None) -> None:
-        self.wanted.setChecked(bool(folder))
-        self.folder.setEnabled(bool(folder))
-        self.folder.choose(folder or self._station.home.backups)
+    def _show(self, chosen_before: Path | None) -> None:
+        if chosen_before:
+            self.wanted.setChecked(True)
+            self.folder.choose(chosen_before)
 
     def save(self, desk: Desk) -> Job[None]:
         station = self._station
@@ -72,7 +75,6 @@ class Backups(Form):
             for control in (self.daily.wanted, self.save_button, self.now_button):
                 control.setEnabled(False)
             return
-        session.run(station.home.backup_folder).then(self, self.daily.show, self.show_error)
         self._watch: Watch[Standing] = Watch(session, self, self._show)
         self._watch.read(backup_standing)
 

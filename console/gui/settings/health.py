@@ -37,16 +37,17 @@ class Health(Form):
         for topic, banner in self.findings.items():
             banner.say("\n".join((topic.label, _("Checking…"))), Tone.PLAIN)
             self.body.addWidget(banner)
-        self.again_button = Button(_("Check again"), self._check)
+        self.again_button = Button(_("Check again"), self.check)
         self.body.addLayout(row(self.again_button, log_button(home.logs), STRETCH))
         add_log_note(self, home.logs)
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
-            self._check()
+            self.check()
 
-    def _check(self) -> None:
-        self.submit(self._start, self._show)
+    def check(self) -> None:
+        if self.isVisible():
+            self.submit(self._start, self._show)
 
     def _show(self, findings: list[Finding]) -> None:
         for it in findings:
@@ -57,7 +58,9 @@ class Health(Form):
 def health_tab(session: Session) -> Health:
     station = session.station
     check = partial(examine, station.home, station.workspace, station.line_origin)
-    return Health(station.work, station.home, check)
+    health = Health(station.work, station.home, check)
+    session.standby_changed.connect(health.check)
+    return health
 
 
 def add_log_note(form: Form, folder: Path) -> None:

@@ -110,6 +110,7 @@ class Invite(Dialog):
             "address",
             _("The database server's name, as other PCs reach it"),
             QLineEdit(invitations.server_for_others(session.desk.database.location)),
+            _("Its name or address on the network. Leave it as it is unless they can't join."),
         )
         self.confirm_with(_("Save"), self._start, partial(_show_passphrase, parent))
 

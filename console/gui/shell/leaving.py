@@ -1,4 +1,4 @@
-"""What must be said before someone goes: the cards they hold, and messages not yet sent."""
+"""What must be said before someone goes: the cards they hold, and what is not sent or saved."""
 
 from collections.abc import Callable
 from enum import Enum, auto
@@ -73,18 +73,34 @@ class SignOut(Dialog):
         return self._session.write(inbox.leave_shift, versions, to=to, note=self.note.text())
 
 
-class Unsent(Dialog):
+class _BeforeQuitting(Dialog):
+    def __init__(
+        self, parent: QWidget, title: str, about: str, quit_anyway: Callable[[], object]
+    ) -> None:
+        super().__init__(parent, title)
+        self.form.add_text(about)
+        self.close_button.setText(_("Stay open"))
+        self.quit_button = Button(_("Quit anyway"), quit_anyway)
+        self.buttons.addWidget(self.quit_button)
+
+
+class Unsent(_BeforeQuitting):
     def __init__(self, parent: QWidget, count: int, quit_anyway: Callable[[], object]) -> None:
         title = ngettext(
             "{count} message has not been sent", "{count} messages have not been sent", count
         )
-        super().__init__(parent, title.format(count=count))
-        self.form.add_text(
-            _(
-                "Nothing is lost if you quit. But they only go out while Duty Desk is open on a PC "
-                "that has the LINE token, or while its server is running."
-            )
+        about = _(
+            "Nothing is lost if you quit. But they only go out while Duty Desk is open on a PC "
+            "that has the LINE token, or while its server is running."
         )
-        self.close_button.setText(_("Stay open"))
-        self.quit_button = Button(_("Quit anyway"), quit_anyway)
-        self.buttons.addWidget(self.quit_button)
+        super().__init__(parent, title.format(count=count), about, quit_anyway)
+
+
+class Unsaved(_BeforeQuitting):
+    def __init__(self, parent: QWidget, count: int, quit_anyway: Callable[[], object]) -> None:
+        title = ngettext("{count} item is not yet saved", "{count} items are not yet saved", count)
+        about = _(
+            "Nothing is lost if you quit. But no colleague or visitor sees what you wrote until "
+            "Duty Desk is open on this PC, and online."
+        )
+        super().__init__(parent, title.format(count=count), about, quit_anyway)

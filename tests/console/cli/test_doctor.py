@@ -1,7 +1,7 @@
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from core.workspace import health
+from core.workspace import Home, health
 from tests.support.databases import free_port, only_on
 from tests.support.office import run_cli
 
@@ -20,6 +20,14 @@ def test_a_sound_office_passes_with_nobody_signed_in_and_nothing_changed(
     before = databases.contents(office.address)
     assert [it for it in doctor(**office.env()).values() if not it.startswith("good")] == []
     assert databases.contents(office.address) == before
+
+
+def test_backups_on_the_databases_own_disk_need_a_look_on_either_engine(office, tmp_path):
+    office.cli("backup", tmp_path / "backup")
+    home = Home(tmp_path / "pc")
+    home.remember(backup_folder=str(home.backups))
+    found = doctor(**office.env() | {"DUTYDESK_HOME": str(home.folder)})
+    assert "one failed disk would take both" in found["backup"]
 
 
 def test_with_no_database_it_says_why_and_checks_what_it_can():

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFileDialog
 
-from console.gui.entry.bringing import OpenInvitation, Restore
+from console.gui.entry.bringing import OpenInvitation, Restore, Restored
 from console.gui.entry.set_up import Create, Join, RecoveryKey, Welcome
 from console.gui.entry.sign_in import SignIn
 from console.gui.entry.trouble import Trouble, Unlock
@@ -112,7 +112,10 @@ def test_a_backup_made_in_settings_is_restored_on_a_pc_whose_file_is_damaged(
     assert "not this workspace's recovery key" in page.form.error_text
     pc.type(page.key, office.recovery_key)
     pc.press("Return")
+    pc.type(pc.page(Restored).daily.folder.box, str(tmp_path / "usb"))
+    pc.press("Return")
     page = pc.page(SignIn)
+    pc.until(lambda: list(tmp_path.glob("usb/dutydesk-daily-*.ddbackup")))
     pc.type(page.name, "Ada")
     pc.type(page.password, PASSWORD)
     pc.press("Return")
@@ -142,6 +145,8 @@ def test_set_up_offers_a_daily_backup_and_the_first_is_made_at_once(new_pc, tmp_
     assert len(list(backups.daily.folder.value.glob("*.ddbackup"))) == 1
     health = tab(ada, "health")
     ada.until(lambda: "Fine" in health.findings[Topic.BACKUP].text)
+    ada.console.sign_out()
+    assert ada.page(SignIn).name.text() == "Ada"
 
 
 @on_sqlite

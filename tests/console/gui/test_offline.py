@@ -7,17 +7,22 @@ import pytest
 from console.gui.commands import Command
 from console.gui.entry.sign_in import SignIn
 from console.gui.inbox.dialogs import Resolve
+from console.gui.settings.health import Health
 from console.gui.shell.desk_view import DeskView
+from console.gui.shell.leaving import Unsaved
 from core import handbook, inbox, people
 from core.db import Mode
 from core.inbox import Kind
 from core.offline import keeper, link
 from core.records import erasure
 from core.records.subjects import Visitor
+from core.workspace.health import Topic
 from tests.support.databases import only_on
 from tests.support.office import PASSWORD, VISITOR
 from tests.support.offline import COMMIT, said
 from tests.support.proxy import Proxy
+
+CAUGHT_UP = "Everything that you wrote is saved."
 
 shared = only_on("postgresql")
 
@@ -108,13 +113,43 @@ def test_with_the_server_stopped_work_goes_on_and_catches_up_by_itself(office, p
         vera.confirm(vera.dialog(Resolve))
         vera.until(lambda: "3 items are not yet saved" in vera.desk.offline_banner.text)
         assert not view.buttons[Command.RESOLVE].isEnabled()
+        assert [*vera.desk.sidebar.buttons][3:5] == ["resolved", "unsaved"]
+        vera.window.close()
+        warning = vera.dialog(Unsaved)
+        assert warning.windowTitle() == "3 items are not yet saved"
+        vera.click(warning.close_button)
     finally:
         postgres.start()
 
-    vera.until(lambda: view.card.outcome and not vera.desk.offline_banner.text)
+    vera.until(lambda: view.card.outcome and vera.desk.offline_banner.text == CAUGHT_UP)
     assert (said(office, Kind.NOTE), said(office, Kind.REPLY)) == (["Rang the hut"], ["It is open"])
     assert "Not yet saved" not in view.timeline.toPlainText()
     assert vera.desk.sidebar.buttons["waiting"].isEnabled()
+
+
+@shared
+def test_the_check_up_follows_an_outage_and_can_be_reached_during_one(postgres, start):
+    def until_database_is(state, health):
+        vera.until(lambda: state in health.findings[Topic.DATABASE].text)
+
+    vera = start()
+    settings = vera.visit("settings")
+    settings.enter("settings", "health")
+    until_database_is("Fine", settings.pages["health"])
+    postgres.execute("CHECKPOINT")
+    postgres.stop()
+    try:
+        until_database_is("Not working", settings.pages["health"])
+        vera.click(vera.desk.offline_banner.check_button)
+        dialog = vera.dialog()
+        until_database_is("Not working", dialog.findChild(Health))
+        vera.click(dialog.close_button)
+        vera.console.sign_out()
+        page = vera.page(SignIn)
+        assert "you still can" in page.offline.text
+        assert page.check_button.isVisible()
+    finally:
+        postgres.start()
 
 
 @shared
@@ -132,7 +167,7 @@ def test_a_reply_in_flight_as_the_wire_freezes_is_neither_lost_nor_doubled(
 
     office.register("R-2")
     proxy.frozen = False
-    vera.until(lambda: not vera.desk.offline_banner.text)
+    vera.until(lambda: vera.desk.offline_banner.text == CAUGHT_UP)
     vera.until(lambda: vera.desk.sidebar.buttons["waiting"].place.count == 1)
     assert said(office, Kind.REPLY) == ["It is open"]
     assert office.sql("SELECT count(*) FROM outbox WHERE purpose = 'reply'") == [(1,)]
