@@ -7,8 +7,9 @@ from enum import Enum, auto
 from threading import Event
 from typing import ClassVar
 
-from sqlalchemy import Connection, Engine
+from sqlalchemy import Connection, Engine, event
 from sqlalchemy.exc import DBAPIError
+from sqlalchemy.pool import ConnectionPoolEntry
 
 from core.db.changes import Changes
 from core.db.location import Location
@@ -40,6 +41,8 @@ class Database(ABC):
         self.engine = engine
         self.changes = Changes(self._watch)
         self.hung_up = False
+        self._closed = False
+        event.listen(engine, "checkin", self._returned)
 
     @contextmanager
     def transaction(self, mode: Mode, *, keep: bool = True) -> Iterator[Connection]:
@@ -72,8 +75,14 @@ class Database(ABC):
         self.hung_up = False
 
     def close(self) -> None:
+        self._closed = True
         self.changes.close()
         self.engine.dispose()
+
+    def _returned(self, _driver: object, entry: ConnectionPoolEntry) -> None:
+        """`dispose` can't close a connection that was in use, so it is closed as it comes back."""
+        if self._closed:
+            entry.close()
 
     def _begin(self, mode: Mode, *, retry: bool = True) -> Connection:
         """The drivers run in autocommit, so each transaction begins exactly as written here."""

@@ -95,3 +95,14 @@ def test_two_roles_never_add_up_to_more_than_each_allows(office):
     assert office.volunteer.read(inbox.list_cards, inbox.CardFilter()) == []
     with refused("forbidden"):
         office.volunteer.read(inbox.open_card, "F-1")
+
+
+@only_on("postgresql")
+def test_a_connection_in_use_when_the_workspace_closes_is_not_left_open(office):
+    other = office.open_again()
+
+    def close_meanwhile(tx):
+        other.close()
+        return tx.db.connection.driver_connection
+
+    assert other.desk.read(close_meanwhile).closed
