@@ -13,7 +13,7 @@ from tests.benchmarks.harness.processes import run_apart
 from tests.support.databases import find_postgres
 
 OURS = ["start", "lists", "search", "claims", "window", "footprint", "outbox", "webhook"]
-OURS += ["lottery", "sheets", "records", "backups", "offline"]
+OURS += ["lottery", "sheets", "records", "backups", "offline", "leaks"]
 PEERS = ["helpdesk", "queues", "pretix"]
 
 
@@ -24,7 +24,7 @@ def main():
     print(page.hardware(), flush=True)
     broken = []
     with lasting_server(options.cache) as server:
-        for name in options.names or OURS + PEERS * options.peers:
+        for name in options.names or PEERS * options.peers + OURS:
             print(f"\n## {name}", flush=True)
             try:
                 with timing.stopwatch() as lap:
@@ -71,6 +71,7 @@ def _isolate(cache):
     os.environ["DUTYDESK_LINE_API"] = "http://127.0.0.1:0"
     os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    os.environ["PYTHONFAULTHANDLER"] = "1"
     os.environ["QT_LOGGING_RULES"] = "default.warning=false"
     os.environ["PYTHONPYCACHEPREFIX"] = str(cache / "bytecode")  # An installed program has some.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

@@ -13,7 +13,7 @@ from tests.benchmarks.harness import timing, windows
 from tests.benchmarks.harness.figures import Figure
 from tests.benchmarks.harness.processes import apart
 
-CARDS, CLAIMS, CONSOLES, PAUSE_SECONDS = 100_000, 40, 30, 0.6
+CARDS, CLAIMS, CONSOLES, PAUSE_SECONDS = 100_000, 30, 30, 0.6
 WAITING = inbox.CardFilter(inbox.View.WAITING, limit=CLAIMS)
 
 

@@ -35,9 +35,12 @@ def times(bench, size):
     with bench.control(waitlist=True, quota=2, deposit_days=7) as control:
         bookings, results = season(control, size)
         yield "Book them all", timing.once(control.write, lottery.book_all, bookings)
-        assert len(control.preview(lottery.resolve, results).promotions) == size // 5
-        yield "Preview the draw", timing.once(control.preview, lottery.resolve, results)
-        yield "Apply the draw", timing.once(control.write, lottery.resolve, results)
+
+        def draw(run):
+            assert len(run(lottery.resolve, results).promotions) == size // 5
+
+        yield "Preview the draw", timing.once(draw, control.preview)
+        yield "Apply the draw", timing.once(draw, control.write)
         yield "`check`", timing.once(control.read, checking.problems)
 
         control.departure("NEW", RUNS)
@@ -52,6 +55,7 @@ def times(bench, size):
 
 def measure(bench):
     size = bench.scaled(ORDERS)
+    dict(times(bench, ORDERS_EACH))  # Or the first size would pay for compiling each query.
     usual, tenfold = dict(times(bench, size)), dict(times(bench, 10 * size))
     for work in usual:
         yield Growth(work, usual[work], tenfold[work], LIMITS.get(work))

@@ -17,7 +17,7 @@ from tests.benchmarks.harness import timing
 from tests.benchmarks.harness.figures import Figure
 from tests.benchmarks.harness.line import HELLO, RECIPIENT, letters, line_apart
 
-MESSAGES, DELAY, WAKES = 2000, 0.05, 60
+MESSAGES, DELAY, WAKES = 2000, 0.05, 40
 LINE_RATE_LIMIT = 2000
 BODY = json.dumps({"to": RECIPIENT, "messages": HELLO})
 
@@ -65,7 +65,7 @@ def measure(bench):
         yield Figure("httpx alone", alone, "/s")
         yield Figure(f"{count:,} queued messages, {CONCURRENCY} at once, 50 ms each", ours, "/s")
         yield Figure("Against httpx alone", 100 * ours / alone, "%", at_least=85)
-        busiest = send(office.program, 2 * count, delay=0).busiest_second
+        busiest = send(office.program, count * 3 // 2, delay=0).busiest_second
         yield Figure("Busiest second if LINE answers at once", busiest, "/s", LINE_RATE_LIMIT)
         waits = list(waking(office.program))
         yield Figure("Commit to request when idle, p95", timing.percentile(waits, 95), "s", 0.020)

@@ -9,8 +9,7 @@ from tests.benchmarks.harness import timing
 from tests.benchmarks.harness.crowd import SPAN
 from tests.benchmarks.harness.figures import Figure, growth
 
-CARDS, RUNS, REPORT_LIMIT = 10_000, 3, 1.0
-SLOWEST_REPORT = "The slowest report"
+CARDS, MANY_CARDS, RUNS = 2000, 100_000, 3
 REPORTS = [
     reports.by_day,
     reports.by_hour,
@@ -21,24 +20,30 @@ REPORTS = [
 ]
 
 
+def everything(desk):
+    today = desk.read(lambda tx: tx.today)
+    return Period(today - SPAN, today)
+
+
+def slowest_report(desk):
+    return max(timing.median(RUNS, desk.read, report, everything(desk)) for report in REPORTS)
+
+
 def times(bench, cards):
     with bench.office(cards) as office:
-        admin, today = office.admin, office.admin.read(lambda tx: tx.today)
-        everything = Period(today - SPAN, today)
-        yield SLOWEST_REPORT, max(timing.median(RUNS, admin.read, it, everything) for it in REPORTS)
-        number = admin.write(exports.request, everything).id
+        admin = office.admin
+        yield "The slowest report", slowest_report(admin)
+        number = admin.write(exports.request, everything(admin)).id
         office.coordinator.write(exports.approve, number)
         yield "Export to CSV", timing.once(exports.run, admin, number, bench.folder / "all.csv")
         [(owner,)] = office.sql("SELECT owner FROM cards WHERE id = 1")
         yield "Erase one visitor", timing.once(erasure.erase, admin, Visitor(owner))
-        older_half = ClosedBefore(today - timedelta(SPAN.days // 2))
+        older_half = ClosedBefore(admin.read(lambda tx: tx.today) - timedelta(SPAN.days // 2))
         yield "Erase the older half", timing.once(erasure.erase, admin, older_half)
 
 
 def measure(bench):
-    cards = bench.scaled(CARDS)
-    usual, tenfold = dict(times(bench, cards)), dict(times(bench, 10 * cards))
-    yield from growth(usual, tenfold)
-    yield Figure(
-        f"{SLOWEST_REPORT}, {10 * cards:,} cards", tenfold[SLOWEST_REPORT], "s", REPORT_LIMIT
-    )
+    cards, many = bench.scaled(CARDS), bench.scaled(MANY_CARDS)
+    yield from growth(dict(times(bench, cards)), dict(times(bench, 10 * cards)))
+    with bench.archive(many) as office:
+        yield Figure(f"The slowest report, {many:,} cards", slowest_report(office.admin), "s", 1)

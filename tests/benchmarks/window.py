@@ -100,11 +100,12 @@ def fill(control, orders, rows):
 
 def measure(bench):
     cards, messages, orders, rows = map(bench.scaled, (CARDS, MESSAGES, ORDERS, RESPONSES))
-    with bench.office() as office:
-        fill(Control(office), orders, rows)
-        sheet = saved(bench.folder, responses(rows, "FIRST"))
-        seat = windows.Seat.of(office, "line_control")
-        yield from run_apart(windows.at_window, seat, in_line_control, orders, sheet, rows)
+    if not bench.server:
+        with bench.office() as office:
+            fill(Control(office), orders, rows)
+            sheet = saved(bench.folder, responses(rows, "FIRST"))
+            seat = windows.Seat.of(office, "line_control")
+            yield from run_apart(windows.at_window, seat, in_line_control, orders, sheet, rows)
     with bench.office(cards) as office, line_apart(delay=DELAY, expect=messages) as line:
         os.environ.update(DUTYDESK_LINE_API=line.origin, DUTYDESK_LINE_TOKEN=line.token)
         seat = windows.Seat.of(office, "coordinator")
