@@ -20,6 +20,7 @@ Failed = Callable[[DeskError], object]
 
 THREADS = 4
 GARBAGE_CHECK_MS = 1000
+GARBAGE_YOUNG_OBJECTS = 700  # Far fewer than a command allows: each collection is a stall here.
 GARBAGE_PATIENCE_SECONDS = 30.0
 CLOSE_SECONDS = 8.0  # Long enough for a write to find that it is offline, and reach the journal.
 
@@ -89,6 +90,7 @@ class Work(QObject):
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         # A collection that began on a worker would destroy widgets there, and crash.
         gc.disable()
+        gc.set_threshold(GARBAGE_YOUNG_OBJECTS)
         self._tidied_at = monotonic()
         self._collector = QTimer(self, interval=GARBAGE_CHECK_MS)
         self._collector.timeout.connect(self._tidy)
