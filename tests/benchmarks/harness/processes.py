@@ -18,11 +18,12 @@ def apart(function, *args):
     theirs.close()
     try:
         yield ours
-    except BaseException:
+    except BaseException as error:
         process.kill()
-        raise
-    finally:
         process.join()
+        error.add_note(f"The other process ended with exit code {process.exitcode}")
+        raise
+    process.join()
 
 
 def run_apart(function, *args):
