@@ -43,7 +43,7 @@ def test_every_rule_holds_through_kills_suspensions_a_restart_and_a_failing_line
 @pytest.mark.parametrize(
     ("engine", "safeguard", "rule"),
     [
-        ("sqlite", "version-check", evidence.STALE),
+        ("sqlite", "version-and-holder-checks", evidence.TWO_HOLDERS),
         ("postgresql", "trip-lock", evidence.OVERSOLD),
         ("sqlite", "retry-key", evidence.TWICE),
     ],
