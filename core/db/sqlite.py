@@ -22,8 +22,6 @@ from core.i18n import _
 APPLICATION_ID = int.from_bytes(b"Duty")
 POLL_SECONDS = 0.1
 
-# Earlier libraries can corrupt a write-ahead log that several processes write.
-_JOURNAL = "WAL" if sqlite3.sqlite_version_info >= (3, 51, 3) else "TRUNCATE"
 _NETWORK_FILE_SYSTEMS = ("nfs", "cifs", "smb", "afp", "9p", "davfs", "webdav", "fuse.sshfs")
 _RESHAPING = (Mode.CREATE, Mode.MIGRATE)
 
@@ -95,8 +93,6 @@ class SqliteDatabase(Database):
         """`secure_delete` misses the copies that are left when a page is split or rebuilt."""
         with self._writing, self.translating_errors(), self.engine.connect() as connection:
             connection.exec_driver_sql("VACUUM")
-            if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one().busy:
-                raise Unavailable(_busy())
 
     def look(self) -> tuple[set[str], str | None]:
         if not self._file.exists():
@@ -136,8 +132,9 @@ class SqliteDatabase(Database):
     def _connect(self) -> sqlite3.Connection:
         connection = self._open("mode=rwc")
         try:
+            # Not a write-ahead log, which would keep deleted text, such as an unsent message.
             connection.executescript(
-                f"PRAGMA journal_mode = {_JOURNAL}; PRAGMA synchronous = FULL;"
+                "PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL;"
                 "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
             )
         except sqlite3.Error:

@@ -113,9 +113,7 @@ class Databases:
         """Every stored byte, for proving that something is absent or unchanged."""
         if self.server:
             return self.server.dump(address)
-        files = sorted(self.folder.glob(f"{Path(address).name}*"))
-        # A write-ahead log's index holds no data, and even a reader changes it.
-        return b"".join(file.read_bytes() for file in files if not file.name.endswith("-shm"))
+        return b"".join(map(Path.read_bytes, sorted(self.folder.glob(f"{Path(address).name}*"))))
 
     def drop_all(self):
         for address in self._made:

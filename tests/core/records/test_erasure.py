@@ -101,18 +101,7 @@ def planted(office, control, post):
     return traces + [trace.hex().encode() for trace in traces]  # A dump spells bytes in hex.
 
 
-@pytest.fixture
-def journal(request, monkeypatch):
-    """Which one SQLite uses depends on its version."""
-    monkeypatch.setattr("core.db.sqlite._JOURNAL", request.param)
-
-
-@pytest.mark.parametrize(
-    ("engine", "journal"),
-    [("sqlite", "TRUNCATE"), ("sqlite", "WAL"), ("postgresql", "TRUNCATE")],
-    indirect=["journal"],
-)
-def test_no_trace_of_an_erased_person_is_left(journal, planted, office, control, databases, post):
+def test_no_trace_of_an_erased_person_is_left(planted, office, control, databases, post):
     money = office.sql("SELECT number, party_size, paid, refund_due FROM orders ORDER BY id")
     office.coordinator.write(settings.set_paused, True)
 
