@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
 import resources
+from core.i18n import language
 
 FOLDER = resources.ROOT / "theme"
 FAMILIES = ["Microsoft JhengHei UI", "PingFang TC", "Noto Sans CJK TC", "Noto Sans TC"]
@@ -55,6 +56,8 @@ def font(*, small: bool = False, bold: bool = False) -> QFont:
     made = QFont(FAMILIES)
     made.setPixelSize(px(_SMALL_PIXELS if small else _BODY_PIXELS))
     made.setBold(bold)
+    if language() == "en":  # A Chinese font's quotation marks are otherwise a character wide.
+        made.setFeature(QFont.Tag("pwid"), 1)
     return made
 
 
@@ -83,5 +86,5 @@ def apply(app: QApplication, scheme: str, text_percent: int) -> None:
     )
     if sheet != app.styleSheet():
         app.setPalette(palette)
-        app.setFont(font())
         app.setStyleSheet(sheet)
+    app.setFont(font())
