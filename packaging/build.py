@@ -26,9 +26,10 @@ def make_archive() -> None:
         shutil.copy(HERE / "linux" / name, bundle)
     version = runpy.run_path(str(PROJECT / "core/__init__.py"))["__version__"]
     target = bundle.with_name(f"dutydesk-{version}-linux-{platform.machine()}.tar.xz")
-    # Preset 8 looks back far enough to store the two programs' common modules once.
+    # With the two programs side by side, preset 8 stores their common modules once.
     with tarfile.open(target, "w:xz", preset=8) as archive:
-        archive.add(bundle, bundle.name, filter=_without_owner)
+        for part in sorted(bundle.iterdir(), key=Path.is_dir):
+            archive.add(part, part.relative_to(bundle.parent), filter=_without_owner)
 
 
 def _without_owner(member: tarfile.TarInfo) -> tarfile.TarInfo:

@@ -1,13 +1,14 @@
 ; Installs dist/dutydesk for one user, without admin rights. It never touches the data folder.
 ; Silent: /S, then optionally /STARTUP, and /D=folder last.
 
+Unicode true
 ManifestDPIAware true
 RequestExecutionLevel user
 SetCompressor /SOLID lzma
 SetCompressorDictSize 32  ; Far enough back to store the two programs' common modules once.
 
-!cd ..\..
-!searchparse /file core\__init__.py `__version__ = "` VERSION `"`
+!cd ../..
+!searchparse /file core/__init__.py `__version__ = "` VERSION `"`
 
 !define WINDOW "$INSTDIR\dutydesk-window.exe"
 !define CONSOLE "$INSTDIR\dutydesk.exe"

@@ -15,6 +15,7 @@ prepare() {
     micromamba create -qy -p "$python" --platform win-64 -c conda-forge python=3.12
     rm -r "${python:?}/lib"  # To Wine this is Lib, which it would hide.
     rm "$python/DLLs/_wmi.pyd"  # Aborts under Wine 8; Python does without it.
+    echo 'import _winapi; del _winapi.CopyFile2' >"$python/Lib/sitecustomize.py"  # Likewise.
     # The DLLs' licences stay in micromamba's cache. notices.py looks beside Python's own.
     for name in bzip2 libexpat libffi liblzma libsqlite libzlib openssl vc14_runtime; do
         cached=$(grep -hoP '"extracted_package_dir": "\K[^"]+' "$python/conda-meta/$name"-*.json)
