@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import time
+from contextlib import closing
 
 import keyring
 import keyring.backends.fail
@@ -53,9 +54,15 @@ def _wait_until_on_the_bus(address):
 
 @pytest.fixture
 def real_keyring(no_keyring, secret_service, monkeypatch):
+    """Emptied first, since tests share the service and their workspaces' ids."""
     from keyring.backends import SecretService
 
     monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", secret_service)
     monkeypatch.delenv("PYTHON_KEYRING_BACKEND")
-    keyring.set_keyring(SecretService.Keyring())
-    return keyring.get_keyring()
+    backend = SecretService.Keyring()
+    collection = backend.get_preferred_collection()
+    with closing(collection.connection):
+        for item in collection.get_all_items():
+            item.delete()
+    keyring.set_keyring(backend)
+    return backend
