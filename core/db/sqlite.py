@@ -132,10 +132,10 @@ class SqliteDatabase(Database):
     def _connect(self) -> sqlite3.Connection:
         connection = self._open("mode=rwc")
         try:
-            # Not a write-ahead log, which would keep deleted text, such as an unsent message.
+            # The journal stays in its default mode. A write-ahead log would keep deleted text, and
+            # Windows holds a reused journal open, so that nobody could roll back a killed writer.
             connection.executescript(
-                "PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL;"
-                "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+                "PRAGMA synchronous = EXTRA; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
             )
         except sqlite3.Error:
             connection.close()
