@@ -14,6 +14,7 @@ from core import __version__
 FILE_BYTES = 1 << 20
 FILES_KEPT = 5
 
+_PATIENCE_SECONDS = 5
 _OURS = ("core.", "console.")
 
 
@@ -34,22 +35,27 @@ class LogFiles(logging.Handler):
         self.setFormatter(_Impersonal())
 
     def emit(self, record: logging.LogRecord) -> None:
-        entry = f"{self.format(record)}\n".encode(errors="replace")
-        with suppress(OSError), self._current_file().open("ab", buffering=0) as file:
-            file.write(entry)
+        from filelock import FileLock
 
-    def _current_file(self) -> Path:
-        folder = self._folder()
-        folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        folder.mkdir(mode=0o700, exist_ok=True)
-        files = sorted(folder.glob(f"dutydesk-{'[0-9]' * 6}.log"))
-        if files and files[-1].stat().st_size < FILE_BYTES:
-            return files[-1]
-        for old in files[: 1 - FILES_KEPT]:
-            with suppress(OSError):
-                old.unlink()
-        number = int(files[-1].stem[-6:]) + 1 if files else 1
-        return folder / f"dutydesk-{number:06}.log"
+        entry, folder = f"{self.format(record)}\n".encode(errors="replace"), self._folder()
+        with suppress(OSError):
+            folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            folder.mkdir(mode=0o700, exist_ok=True)
+            # On Windows, two processes that append at once write over each other.
+            turn = FileLock(folder.with_suffix(".lock"), _PATIENCE_SECONDS, poll_interval=0.001)
+            with turn, _current_file(folder).open("ab") as file:
+                file.write(entry)
+
+
+def _current_file(folder: Path) -> Path:
+    files = sorted(folder.glob(f"dutydesk-{'[0-9]' * 6}.log"))
+    if files and files[-1].stat().st_size < FILE_BYTES:
+        return files[-1]
+    for old in files[: 1 - FILES_KEPT]:
+        with suppress(OSError):
+            old.unlink()
+    number = int(files[-1].stem[-6:]) + 1 if files else 1
+    return folder / f"dutydesk-{number:06}.log"
 
 
 class _Impersonal(logging.Formatter):
