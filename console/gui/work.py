@@ -19,8 +19,9 @@ T = TypeVar("T")
 Failed = Callable[[DeskError], object]
 
 THREADS = 4
-GARBAGE_CHECK_MS = 1000
+GARBAGE_CHECK_MS = 250
 GARBAGE_YOUNG_OBJECTS = 700  # Far fewer than a command allows: each collection is a stall here.
+GARBAGE_LARGE_JOB = 20_000  # New objects since the last collection.
 GARBAGE_PATIENCE_SECONDS = 30.0
 CLOSE_SECONDS = 8.0  # Long enough for a write to find that it is offline, and reach the journal.
 
@@ -120,7 +121,8 @@ class Work(QObject):
 
     def _tidy(self) -> None:
         """Walking all that a large job holds would stall the window, and most of it dies soon."""
-        if not self.unfinished or monotonic() > self._tidied_at + GARBAGE_PATIENCE_SECONDS:
+        large_job = self.unfinished and gc.get_count()[0] > GARBAGE_LARGE_JOB
+        if not large_job or monotonic() > self._tidied_at + GARBAGE_PATIENCE_SECONDS:
             _collect_garbage()
             self._tidied_at = monotonic()
 
