@@ -7,7 +7,7 @@ from console.gui.kit.cells import small
 from console.gui.kit.inputs import Choice, SearchBox
 from console.gui.kit.labels import Banner
 from console.gui.kit.layout import STRETCH, column, row
-from console.gui.kit.period import PeriodBox, past_periods
+from console.gui.kit.period import PeriodBox
 from console.gui.kit.table import Column, Table
 from console.gui.session import Session
 from console.gui.watch import Watch
@@ -22,7 +22,7 @@ class AuditLog(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._limit = audit.PAGE
-        self.period = PeriodBox(past_periods(session.now.date()))
+        self.period = PeriodBox(session)
         self.person = Choice({"": _("Everyone")})
         self.person.setAccessibleName(_("Person"))
         self.area = Choice({"": _("All areas")} | {key: _(name) for key, name in AREAS.items()})

@@ -9,7 +9,7 @@ from console.gui.kit.files import ask_to_save
 from console.gui.kit.forms import Dialog
 from console.gui.kit.inputs import Choice
 from console.gui.kit.listing import Listing
-from console.gui.kit.period import PeriodBox, past_periods
+from console.gui.kit.period import PeriodBox
 from console.gui.kit.table import Column, Table
 from console.gui.session import Session
 from console.gui.theme import Tone
@@ -60,7 +60,7 @@ class Exports(Listing[Export]):
             teams = {"": _("All teams"), **teams}
         dialog = Dialog(self, _("Ask for an export"), width=560)
         form = dialog.form
-        period = form.add("period", _("Period"), PeriodBox(past_periods(self.session.now.date())))
+        period = form.add("period", _("Period"), PeriodBox(self.session))
         team = form.add("team", _("Team"), Choice(teams or {"": ""}))
         whole = form.add_tick("conversations", _("Include every message, reply and note"))
         form.add_text(_("The file will hold personal data, which erasure can't reach."), "small")

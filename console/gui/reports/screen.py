@@ -1,28 +1,24 @@
 """A tab for each report, under the period that they cover."""
 
-from datetime import timedelta
 from typing import Any
 
 from PySide6.QtWidgets import QTabWidget
 
 from console.gui.kit.labels import Label
 from console.gui.kit.layout import STRETCH, column, row
-from console.gui.kit.period import PeriodBox, past_periods, years
+from console.gui.kit.period import PeriodBox, coming_periods
 from console.gui.kit.screen import Screen
 from console.gui.reports import pages
 from console.gui.session import Session
 from core.i18n import _
-from core.records.periods import Period
 
 
 class ReportsScreen(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        today = session.now.date()
-        self.period = PeriodBox(past_periods(today))
+        self.period = PeriodBox(session)
         # Inquiries lie behind, and most departures of interest lie ahead.
-        ahead = Period(today, today + timedelta(days=365))
-        self.travel_period = PeriodBox({ahead: _("Next 12 months"), **years(today)})
+        self.travel_period = PeriodBox(session, coming_periods)
         self.departures = pages.by_departure(session)
         self.pages: dict[str, pages.ReportPage[Any, Any]] = {
             _("By day"): pages.by_day(session),

@@ -1,8 +1,11 @@
+from datetime import timedelta
+
 from PySide6.QtWidgets import QFileDialog
 
 from console.gui.kit.forms import Dialog
 from console.gui.records.erasure import Confirmation
 from core import inbox
+from core.records.periods import Period
 from tests.support.databases import only_on
 
 pytestmark = only_on("sqlite")
@@ -32,6 +35,17 @@ def test_every_report_shows_its_numbers_and_follows_the_period(office, control, 
     cora.until(lambda: days.headline.text() == "0 inquiries")
     screen.period.since.choose(today)
     cora.until(lambda: "ends before it begins" in days.banner.text)
+
+
+def test_a_named_period_moves_on_overnight_and_a_typed_one_stays(at_desk, monkeypatch):
+    cora = at_desk("coordinator")
+    named, typed = cora.visit("records").audit.period, cora.visit("reports").period
+    session, today = cora.console.session, named.value.until
+    typed.since.choose(today)
+    monkeypatch.setattr(type(session), "now", session.now + timedelta(days=1))
+    session.ticked.emit()
+    assert named.value == Period(today - timedelta(days=28), today + timedelta(days=1))
+    assert typed.value == Period(today, today)
 
 
 def test_an_export_is_asked_for_approved_saved_and_found_in_the_log(office, at_desk, tmp_path):
