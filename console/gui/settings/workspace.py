@@ -1,5 +1,8 @@
 """What applies to the whole office."""
 
+from collections.abc import Callable
+from typing import Any
+
 from PySide6.QtWidgets import QLineEdit
 
 from console.gui.kit.buttons import Button
@@ -35,16 +38,34 @@ class WorkspaceSettings(Form):
             _("Save"), lambda: self.submit(self._start, self._saved), "primary"
         )
         self.body.addLayout(row(self.save_button, STRETCH))
+        self._stored = now
+        session.overview_changed.connect(self._follow)
+
+    def _values(self) -> dict[str, Any]:
+        return {
+            "name": self.name.text().strip(),
+            "time_zone": self.time_zone.text().strip(),
+            "language": self.language.value,
+            "lottery_enabled": self.lottery.isChecked(),
+            "payment_instructions": self.instructions.text().strip(),
+        }
+
+    def _follow(self) -> None:
+        """Or saving one field, hours later, would undo what a colleague did to another."""
+        before, self._stored = self._stored, self._session.settings
+        show: dict[str, Callable[[Any], object]] = {
+            "name": self.name.setText,
+            "time_zone": self.time_zone.setText,
+            "language": self.language.choose,
+            "lottery_enabled": self.lottery.setChecked,
+            "payment_instructions": self.instructions.setPlainText,
+        }
+        for field, value in self._values().items():
+            if value == getattr(before, field) != getattr(self._stored, field):
+                show[field](getattr(self._stored, field))
 
     def _start(self) -> Job[None]:
-        return self._session.write(
-            settings.update_settings,
-            lottery_enabled=self.lottery.isChecked(),
-            name=self.name.text(),
-            time_zone=self.time_zone.text().strip(),
-            language=self.language.value,
-            payment_instructions=self.instructions.text(),
-        )
+        return self._session.write(settings.update_settings, **self._values())
 
     def _saved(self, _nothing: None) -> None:
         self.banner.say(_("Saved."), Tone.GOOD)

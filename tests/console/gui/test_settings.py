@@ -55,6 +55,19 @@ def test_turning_the_lottery_off_takes_it_out_of_the_sidebar(office, at_desk):
     assert not office.admin.read(read_settings).lottery_enabled
 
 
+def test_saving_a_setting_keeps_what_a_colleague_changed_meanwhile(office, at_desk):
+    here, there = at_desk("admin"), at_desk("admin", "another")
+    mine, theirs = here.settings("workspace"), there.settings("workspace")
+    here.type(mine.name, "Hikers")
+    there.type(theirs.name, "Climbers")
+    there.type(theirs.instructions, "The new account")
+    there.click(theirs.save_button)
+    here.until(lambda: mine.instructions.text() == "The new account")
+    here.click(mine.save_button)
+    saved = office.admin.read(read_settings)
+    assert (saved.name, saved.payment_instructions) == ("Hikers", "The new account")
+
+
 def test_a_token_is_shown_once_and_works(office, at_desk):
     ada = at_desk("admin")
     ada.click(ada.settings("tokens").new_button)
