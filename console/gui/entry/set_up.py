@@ -3,7 +3,6 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from console.gui.entry.bringing import OpenInvitation, Whereabouts
@@ -93,9 +92,7 @@ class RecoveryKey(Page):
         )
         super().__init__(console, _("Keep your recovery key"), about, width=600)
         self._made = made
-        self.key = self.form.add_text(made.recovery_key, "code")
-        self.key.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.key.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.key = self.form.add_code(made.recovery_key)
         copy = Button(_("Copy"), lambda: QApplication.clipboard().setText(made.recovery_key))
         self.form.body.addLayout(row(STRETCH, copy))
         self.kept = self.form.add_tick("kept", _("I have put the key somewhere safe"))

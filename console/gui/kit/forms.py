@@ -67,6 +67,13 @@ class Form(QWidget):
         self.body.addWidget(label)
         return label
 
+    def add_code(self, code: str) -> Label:
+        """Large, for reading out or copying."""
+        label = self.add_text(code, "code")
+        label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        return label
+
     def reveal(self, widget: QWidget, shown: bool) -> None:
         """Show or hide a field with its label and hint."""
         self._rows[widget].setVisible(shown)

@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
 from console.gui.formats import moment
@@ -60,9 +59,7 @@ class LinkByCode(Dialog):
         self.form.add_text(_(steps).format(name=name))
         self.account = self.form.add_text("", "muted")
         self.account.hide()
-        self.code = self.form.add_text("…", "code")
-        self.code.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.code.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.code = self.form.add_code("…")
         self.fate, self.obstacle = Banner(), Banner()
         self.form.body.addWidget(self.fate)
         self.form.body.addWidget(self.obstacle)

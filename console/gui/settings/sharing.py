@@ -3,7 +3,6 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from console.gui.kit.buttons import Button
@@ -123,10 +122,8 @@ class Invite(Dialog):
 
 def _show_passphrase(parent: QWidget, passphrase: str) -> None:
     dialog = Dialog(parent, _("The invitation's passphrase"), width=520)
-    label = dialog.form.add_text(passphrase, "code")
+    label = dialog.form.add_code(passphrase)
     label.setObjectName("passphrase")
-    label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     dialog.form.add_text(
         _(
             "It is shown only now. Pass it on by phone or on paper, never together with the file. "
