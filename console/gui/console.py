@@ -176,8 +176,8 @@ class Console(QObject):
         if not self.station:
             self._quit()
             return
-        if self.session and (waiting := sum(not it.refusal for it in self.session.unsaved)):
-            Unsaved(self.window, waiting, self._quit).open()
+        if self.session and self.session.waiting:
+            Unsaved(self.window, len(self.session.waiting), _("Quit anyway"), self._quit).open()
             return
         patience = QTimer(self, singleShot=True)  # A dead network must not hold the window open.
         patience.timeout.connect(self._quit)

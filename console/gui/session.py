@@ -107,6 +107,11 @@ class Session(QObject):
     def pause(self) -> str:
         return _("The workspace is paused.") if self.settings.paused else ""
 
+    @property
+    def waiting(self) -> list[Writing]:
+        """What is unsaved and will still be tried."""
+        return [each for each in self.unsaved if not each.refusal]
+
     def set_overview(self, latest: Overview) -> None:
         if latest is not self.overview:
             self.overview, self._drift = latest, latest.now - datetime.now(UTC)
@@ -118,7 +123,7 @@ class Session(QObject):
             self.standby_changed.emit()
 
     def waiting_on(self, card: inbox.Card) -> list[Writing]:
-        return [it for it in self.unsaved if it.request_id == card.request_id and not it.refusal]
+        return [each for each in self.waiting if each.request_id == card.request_id]
 
     def is_resolving(self, card: inbox.Card) -> bool:
         return any(each.kind is inbox.Kind.RESOLVED for each in self.waiting_on(card))

@@ -32,8 +32,14 @@ def sign_out(parent: QWidget, session: Session, leave: Callable[[], object]) -> 
         else:
             leave()
 
-    # With the database out of reach the cards stay as they are, but the person can still go.
-    session.read(_held).then(parent, ask, lambda _error: leave())
+    def go_on() -> None:
+        # With the database out of reach the cards stay as they are, but the person can still go.
+        session.read(_held).then(parent, ask, lambda _error: leave())
+
+    if session.waiting:
+        Unsaved(parent, len(session.waiting), _("Sign out anyway"), go_on).open()
+    else:
+        go_on()
 
 
 def _held(tx: ReadTx) -> Held:
@@ -73,18 +79,19 @@ class SignOut(Dialog):
         return self._session.write(inbox.leave_shift, versions, to=to, note=self.note.text())
 
 
-class _BeforeQuitting(Dialog):
+class _BeforeLeaving(Dialog):
     def __init__(
-        self, parent: QWidget, title: str, about: str, quit_anyway: Callable[[], object]
+        self, parent: QWidget, title: str, about: str, anyway: str, leave: Callable[[], object]
     ) -> None:
         super().__init__(parent, title)
         self.form.add_text(about)
-        self.close_button.setText(_("Stay open"))
-        self.quit_button = Button(_("Quit anyway"), quit_anyway)
-        self.buttons.addWidget(self.quit_button)
+        self.close_button.setText(_("Stay"))
+        self.leave_button = Button(anyway, self.accept)
+        self.accepted.connect(leave)
+        self.buttons.addWidget(self.leave_button)
 
 
-class Unsent(_BeforeQuitting):
+class Unsent(_BeforeLeaving):
     def __init__(self, parent: QWidget, count: int, quit_anyway: Callable[[], object]) -> None:
         title = ngettext(
             "{count} message has not been sent", "{count} messages have not been sent", count
@@ -93,14 +100,16 @@ class Unsent(_BeforeQuitting):
             "Nothing is lost if you quit. But they only go out while Duty Desk is open on a PC "
             "that has the LINE token, or while its server is running."
         )
-        super().__init__(parent, title.format(count=count), about, quit_anyway)
+        super().__init__(parent, title.format(count=count), about, _("Quit anyway"), quit_anyway)
 
 
-class Unsaved(_BeforeQuitting):
-    def __init__(self, parent: QWidget, count: int, quit_anyway: Callable[[], object]) -> None:
+class Unsaved(_BeforeLeaving):
+    def __init__(
+        self, parent: QWidget, count: int, anyway: str, leave: Callable[[], object]
+    ) -> None:
         title = ngettext("{count} item is not yet saved", "{count} items are not yet saved", count)
         about = _(
-            "Nothing is lost if you quit. But no colleague or visitor sees what you wrote until "
+            "Nothing is lost if you go. But no colleague or visitor sees what you wrote until "
             "Duty Desk is open on this PC, and online."
         )
-        super().__init__(parent, title.format(count=count), about, quit_anyway)
+        super().__init__(parent, title.format(count=count), about, anyway, leave)

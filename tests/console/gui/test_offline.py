@@ -118,6 +118,8 @@ def test_with_the_server_stopped_work_goes_on_and_catches_up_by_itself(office, p
         warning = vera.dialog(Unsaved)
         assert warning.windowTitle() == "3 items are not yet saved"
         vera.click(warning.close_button)
+        vera.choose(Command.SIGN_OUT)
+        vera.click(vera.dialog(Unsaved).close_button)
     finally:
         postgres.start()
 
