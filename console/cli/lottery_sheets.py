@@ -96,6 +96,7 @@ def _orders(done: sheets.Imported, *, preview: bool) -> Iterator[str]:
                 _("Full name"): lambda order: order.leader,
                 _("Party size"): lambda order: order.party_size,
                 _("Backup dates"): lambda order: " ".join(order.backups),
+                _("Waitlist"): lambda order: "✓" if order.waitlisted else None,
             },
         )
     summary = _("New orders: {created} (waitlisted: {waitlisted}). Already here: {existing}.")

@@ -147,9 +147,7 @@ class Import(Dialog):
         self._show_preview(preview)
         self.columns_button.setVisible(bool(plan and plan.table))
         self._show_refusal(refusal)
-        if plan and not isinstance(
-            self.focusWidget(), Choice
-        ):  # Its arrow keys must go on working.
+        if plan and not isinstance(self.focusWidget(), Choice):  # Its arrows must go on working.
             (self.mapping or (self.check_button if refusal else self.confirm_button)).setFocus()
 
     def _show_preview(self, preview: Imported | Batch | None) -> None:
@@ -215,7 +213,7 @@ class ImportedView(QWidget):
             Column(_("Full name"), lambda each: each.leader),
             Column(_("Party size"), lambda each: str(each.party_size), 52, right=True),
             Column(_("Backups"), lambda each: " ".join(each.backups)),
-            Column(_("State"), _novelty, 116),
+            Column(_("State"), _novelty, 140),
         ]
         self.table = Table(_("Orders"), columns, lambda each: each.row)
         self.table.setProperty("role", "boxed")
@@ -228,6 +226,8 @@ class ImportedView(QWidget):
 
 
 def _novelty(order: ImportedOrder) -> Cell:
+    if order.waitlisted:
+        return pill(_("To be waitlisted"), Tone.WAIT)
     return pill(_("To be added"), Tone.GOOD) if order.new else pill(_("Already here"))
 
 

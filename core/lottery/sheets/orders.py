@@ -3,8 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from sqlalchemy import select
+
 from core import layouts
 from core.access import WriteTx
+from core.db.tables.lottery import orders
 from core.errors import Conflict, DeskError
 from core.i18n import _
 from core.lottery import policy, rows
@@ -20,6 +23,8 @@ from core.lottery.sheets.order_rows import OrderSheet
 from core.sheets import Faults
 from core.text import ERASED, fold
 
+_WAITING = select(orders.c.number).where(orders.c.waiting)
+
 
 @dataclass(frozen=True)
 class ImportedOrder:
@@ -30,6 +35,7 @@ class ImportedOrder:
     party_size: int
     backups: Sequence[str]
     new: bool
+    waitlisted: bool  # Only said of a new one.
 
 
 @dataclass(frozen=True)
@@ -53,7 +59,9 @@ def import_orders(tx: WriteTx, sheet: OrderSheet) -> Imported:
     if from_a_form:
         responses.remember(tx, listed, bookings)
     layouts.remember(tx, sheet.table)
-    orders = {
+    new = [fold(it.number) for it in bookings.values() if it.number not in known]
+    waiting = {row.number for row in rows.among(tx, _WAITING, orders.c.number_key, new)}
+    imported = {
         it.number: ImportedOrder(
             row,
             it.number,
@@ -62,11 +70,12 @@ def import_orders(tx: WriteTx, sheet: OrderSheet) -> Imported:
             len(it.travellers),
             it.backups,
             new=it.number not in known,
+            waitlisted=it.number in waiting,
         )
         for row, it in bookings.items()
     }
-    existing = len(orders) - booked.created
-    return Imported(booked.created, existing, booked.waitlisted, tuple(orders.values()))
+    existing = len(imported) - booked.created
+    return Imported(booked.created, existing, booked.waitlisted, tuple(imported.values()))
 
 
 def _with_codes(tx: WriteTx, sheet: OrderSheet, faults: Faults) -> list[responses.Response]:

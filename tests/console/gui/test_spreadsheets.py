@@ -55,6 +55,17 @@ def test_sixty_pasted_responses_are_previewed_then_booked_once(control, lin):
     assert not again.confirm_button.isEnabled()
 
 
+def test_the_preview_says_which_parties_would_be_waitlisted(control, lin):
+    control.trip("W", waitlist=True)
+    control.departure("SMALL", 2, trip="W")
+    open_departure(lin, "SMALL")
+    parties = [("1", "Ann"), ("2", "Bo"), ("2", "Cy"), ("3", "Di")]
+    paste(lin, [["訂單編號", "姓名", "梯次"], *([*each, "SMALL"] for each in parties)])
+    table = previewed(lin).orders.table
+    states = [table.words(order, len(table.titles) - 1) for order in table.items]
+    assert states == ["To be added", "To be waitlisted", "To be added"]
+
+
 def test_dropped_results_are_recognised_and_a_changed_preview_is_shown_again(
     control, lin, view, tmp_path
 ):
