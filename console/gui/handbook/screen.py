@@ -11,7 +11,7 @@ from console.gui.kit.buttons import Button, CommandButton
 from console.gui.kit.cells import pill, small
 from console.gui.kit.inputs import SearchBox
 from console.gui.kit.labels import Empty
-from console.gui.kit.layout import column, panel, row
+from console.gui.kit.layout import column, list_pane, panel, row
 from console.gui.kit.screen import Screen
 from console.gui.kit.tiles import Tile, Tiles
 from console.gui.session import Session
@@ -41,15 +41,12 @@ class HandbookScreen(Screen):
         self.new_button = CommandButton(Command.NEW_PAGE.bind(self, lambda: self._new(False)))
         self.new_reply_button = Button(_("New canned reply"), lambda: self._new(True))
         foot = column(self.removed_too, row(self.new_button, self.new_reply_button), margins=12)
-        listing = column(
+        left = list_pane(
             panel(column(self.tabs, self.search, margins=(12, 6, 12, 12)), "header"),
             (self.pages, 1),
             panel(foot, "footer"),
-            spacing=0,
-            margins=(0, 0, 1, 0),
+            width=min(px(340), 430),
         )
-        left = panel(listing, "column")
-        left.setFixedWidth(min(px(340), 430))
         self._empty = Empty(_("Choose a page from the list."))
         self.view, self.editor = PageView(session), PageEditor(session)
         self._stack = QStackedWidget()

@@ -6,7 +6,7 @@ from console.gui.inbox.card_view import CardView
 from console.gui.inbox.dialogs import NewInquiry
 from console.gui.kit.buttons import CommandButton
 from console.gui.kit.inputs import Choice, SearchBox
-from console.gui.kit.layout import column, panel, row
+from console.gui.kit.layout import column, list_pane, panel, row
 from console.gui.kit.screen import Screen
 from console.gui.session import Session
 from console.gui.watch import Watch
@@ -39,15 +39,12 @@ class InboxScreen(Screen):
         self._new = Command.NEW_INQUIRY.bind(self, self._new_inquiry)
         self._next = Command.CLAIM_NEXT.bind(self, self._claim_next)
         self.new_button, self.next_button = CommandButton(self._new), CommandButton(self._next)
-        listing = column(
+        left = list_pane(
             panel(column(self.search, row(self.team, self.category), margins=12), "header"),
             (self.cards, 1),
             panel(row(self.next_button, self.new_button, margins=12), "footer"),
-            spacing=0,
-            margins=(0, 0, 1, 0),
+            width=LIST_WIDTH,
         )
-        left = panel(listing, "column")
-        left.setFixedWidth(LIST_WIDTH)
         self.setLayout(row(left, (self.card_view, 1), spacing=0))
         self.setFocusProxy(self.cards)
 

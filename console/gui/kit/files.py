@@ -14,6 +14,8 @@ from core.i18n import _
 
 Chosen = Callable[[Path], object]
 
+SPREADSHEETS = ["Excel (*.xlsx)", "CSV (*.csv)"]
+
 _visited: deque[Path] = deque(maxlen=1)  # The next dialog opens where the last one ended.
 
 

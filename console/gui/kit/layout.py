@@ -38,6 +38,13 @@ def panel(layout: QLayout, role: str = "") -> QFrame:
     return frame
 
 
+def list_pane(*items: Item, width: int) -> QFrame:
+    """A screen's list, with a line between it and what is open."""
+    pane = panel(column(*items, spacing=0, margins=(0, 0, 1, 0)), "column")
+    pane.setFixedWidth(width)
+    return pane
+
+
 def scrolling(content: QWidget) -> QScrollArea:
     area = QScrollArea(widgetResizable=True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)

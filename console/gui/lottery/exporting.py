@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from console.gui.kit.files import ask_to_save
+from console.gui.kit.files import SPREADSHEETS, ask_to_save
 from console.gui.kit.labels import Banner
 from console.gui.session import Session
 from console.gui.theme import Tone
@@ -12,8 +12,6 @@ from core.i18n import _
 from core.lottery import sheets
 from core.sheets import Report, write_file
 from core.sheets.writing import check_name
-
-_KINDS = ["Excel (*.xlsx)", "CSV (*.csv)"]
 
 
 def applicants(session: Session, banner: Banner, departure: str) -> None:
@@ -44,4 +42,4 @@ def _export(session: Session, banner: Banner, name: str, make: Callable[[], Repo
             banner, lambda saved: banner.say(saved, Tone.GOOD), banner.show_error
         )
 
-    ask_to_save(banner, name, re.sub(r"[^\w -]", "_", name) + ".xlsx", _KINDS, chosen)
+    ask_to_save(banner, name, re.sub(r"[^\w -]", "_", name) + ".xlsx", SPREADSHEETS, chosen)

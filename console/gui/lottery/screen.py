@@ -11,7 +11,7 @@ from console.gui.kit.buttons import CommandButton
 from console.gui.kit.drops import Drops, Source
 from console.gui.kit.inputs import SearchBox
 from console.gui.kit.labels import Empty
-from console.gui.kit.layout import STRETCH, column, panel, row
+from console.gui.kit.layout import STRETCH, column, list_pane, panel, row
 from console.gui.kit.screen import Screen
 from console.gui.kit.tiles import Tile, Tiles
 from console.gui.lottery import wording
@@ -79,15 +79,12 @@ class DeparturesScreen(Screen):
             STRETCH,
             spacing=0,
         )
-        listing = column(
+        left = list_pane(
             panel(column(self.search, margins=12), "header"),
             (self.listed, 1),
             panel(column(self.past, adding, spacing=2, margins=(12, 8)), "footer"),
-            spacing=0,
-            margins=(0, 0, 1, 0),
+            width=min(px(290), 350),
         )
-        left = panel(listing, "column")
-        left.setFixedWidth(min(px(290), 350))
         self.setLayout(row(left, (self._stack, 1), spacing=0))
         self.setFocusProxy(self.listed)
 

@@ -9,7 +9,7 @@ from console.gui.kit.buttons import Button
 from console.gui.kit.cells import pill, small
 from console.gui.kit.forms import Dialog
 from console.gui.kit.labels import Banner, Empty
-from console.gui.kit.layout import STRETCH, column, panel, row
+from console.gui.kit.layout import STRETCH, column, list_pane, row
 from console.gui.kit.screen import Header, Screen
 from console.gui.kit.tiles import Tile, Tiles
 from console.gui.session import Session
@@ -37,8 +37,7 @@ class UnsavedScreen(Screen):
         self._page.setLayout(column(self.header, (body, 1), spacing=0))
         self._stack.addWidget(self._empty)
         self._stack.addWidget(self._page)
-        left = panel(column((self.writings, 1), margins=(0, 0, 1, 0)), "column")
-        left.setFixedWidth(min(px(372), 420))
+        left = list_pane((self.writings, 1), width=min(px(372), 420))
         self.setLayout(row(left, (self._stack, 1), spacing=0))
         self.setFocusProxy(self.writings)
         self.writings.picked.connect(self._show_current)

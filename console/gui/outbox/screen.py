@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QStackedLayout, QTabBar
 
-from console.gui.kit.layout import column, panel, row
+from console.gui.kit.layout import column, list_pane, panel, row
 from console.gui.kit.screen import Screen
 from console.gui.kit.tiles import Tiles
 from console.gui.lottery.order_view import OrderView
@@ -43,8 +43,7 @@ class OutboxScreen(Screen):
         )
         self.message_view = MessageView(session)
         top = panel(column(self.tabs, margins=(12, 12, 4, 0)), "header")
-        left = panel(column(top, (self.messages, 1), spacing=0, margins=(0, 0, 1, 0)), "column")
-        left.setFixedWidth(min(px(372), 420))
+        left = list_pane(top, (self.messages, 1), width=min(px(372), 420))
         self.order_view = OrderView(session)
         self._pages = QStackedLayout(self)
         self._pages.addWidget(panel(row(left, (self.message_view, 1), spacing=0)))

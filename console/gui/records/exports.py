@@ -5,7 +5,7 @@ from pathlib import Path
 
 from console.gui.formats import joined
 from console.gui.kit.cells import Cell, pill
-from console.gui.kit.files import ask_to_save
+from console.gui.kit.files import SPREADSHEETS, ask_to_save
 from console.gui.kit.forms import Dialog
 from console.gui.kit.inputs import Choice
 from console.gui.kit.listing import Listing
@@ -84,8 +84,7 @@ class Exports(Listing[Export]):
 
     def _ask_where(self, export: Export) -> None:
         name = f"inquiries-{export.period.since}-{export.period.until}.xlsx"
-        kinds = ["Excel (*.xlsx)", "CSV (*.csv)"]
-        ask_to_save(self, _("Save the file"), name, kinds, partial(self._run, export))
+        ask_to_save(self, _("Save the file"), name, SPREADSHEETS, partial(self._run, export))
 
     def _run(self, export: Export, path: Path) -> None:
         saved = _("Saved as {path}.").format(path=path)
