@@ -2,14 +2,28 @@
 
 import errno
 import os
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 from uuid import uuid4
 
 from core.errors import BadInput, Unavailable
 from core.i18n import _
+
+T = TypeVar("T")
+
+_PAUSES = (0.01, 0.03, 0.1, 0.3)  # Seconds.
+
+
+def patiently(step: Callable[[], T]) -> T:
+    """Windows denies a file for a moment while a virus scanner, or another window, has it open."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            return step()
+        time.sleep(pause)
+    return step()
 
 
 @contextmanager
@@ -21,7 +35,7 @@ def explaining(path: Path) -> Iterator[None]:
         if error.errno == errno.ENOSPC:
             message = _("Can't write {path}: its disk is full. Free some space.")
         raise Unavailable(
-            message.format(path=path, reason=error.strerror), code="file_unavailable"
+            message.format(path=path, reason=error.strerror or error), code="file_unavailable"
         ) from error
 
 
@@ -50,13 +64,13 @@ def make_private_folder(folder: Path) -> None:
 def replacing(path: Path) -> Iterator[Path]:
     """Gives a path to write. Only if the block ends well does that file become `path`."""
     make_private_folder(path.parent)
-    partial = path.with_name(f".{uuid4().hex}.partial")
+    partial = path.parent / f".{uuid4().hex}.partial"
     try:
         with explaining(path):
             yield partial
             with partial.open("rb+") as file:
                 os.fsync(file.fileno())
-            partial.replace(path)
+            patiently(lambda: partial.replace(path))
         _sync_folder(path.parent)
     finally:
         with suppress(OSError):
@@ -75,7 +89,7 @@ def _sync_folder(folder: Path) -> None:
 
 def remove(path: Path) -> None:
     with explaining(path):
-        path.unlink(missing_ok=True)
+        patiently(lambda: path.unlink(missing_ok=True))
 
 
 def write_atomically(path: Path, content: bytes) -> None:

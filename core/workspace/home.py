@@ -12,8 +12,10 @@ from typing import Any, Self
 
 from core.db import Location
 from core.errors import Unavailable
-from core.files import write_atomically
+from core.files import explaining, make_private_folder, patiently, write_atomically
 from core.secrets import KeyringVault, Secret
+
+_PATIENCE_SECONDS = 15
 
 log = logging.getLogger(__name__)
 
@@ -82,16 +84,29 @@ class Home:
 
     def preferences(self) -> dict[str, Any]:
         try:
-            return dict(json.loads(self._preferences_file.read_bytes()))
-        except FileNotFoundError:
-            return {}
-        except (OSError, TypeError, ValueError):
-            log.warning("Can't read %s; using the defaults", self._preferences_file)
+            return self._stored()
+        except OSError:
+            log.warning("Can't read the preferences; using the defaults")
             return {}
 
     def remember(self, **preferences: object) -> None:
-        text = json.dumps(self.preferences() | preferences, ensure_ascii=False, indent=2)
-        write_atomically(self._preferences_file, text.encode())
+        """The others, such as the database's address, must survive: so take turns, and read."""
+        from filelock import FileLock
+
+        file = self._preferences_file
+        make_private_folder(self.folder)
+        with explaining(file), FileLock(file.with_suffix(".lock"), _PATIENCE_SECONDS):
+            text = json.dumps(self._stored() | preferences, ensure_ascii=False, indent=2)
+            write_atomically(file, text.encode())
+
+    def _stored(self) -> dict[str, Any]:
+        try:
+            return dict(json.loads(patiently(self._preferences_file.read_bytes)))
+        except FileNotFoundError:
+            return {}
+        except (TypeError, ValueError):
+            log.warning("The preferences are damaged; using the defaults")
+            return {}
 
     @property
     def _preferences_file(self) -> Path:
