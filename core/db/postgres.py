@@ -10,13 +10,13 @@ from weakref import WeakSet
 
 import psycopg
 from psycopg import errors
-from sqlalchemy import Connection, create_engine, event, func, inspect, select
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import Connection, Dialect, create_engine, event, func, inspect, select
+from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from core.db.changes import SLOW_POLL_SECONDS
 from core.db.database import LOCK_TIMEOUT_SECONDS, Database, Mode, offline
 from core.db.dialling import in_plain_words, tls_options
-from core.db.location import Location
+from core.db.location import Location, bad_address
 from core.db.tables.workspace import schema_version
 from core.errors import DeskError, Unavailable
 from core.i18n import _
@@ -65,16 +65,20 @@ class PostgresDatabase(Database):
     def __init__(self, location: Location) -> None:
         query = {**_CONNECTION_DEFAULTS, **location.url.query, **tls_options(location.url)}
         url = location.url.set(drivername="postgresql+psycopg", query=query)
-        engine = create_engine(
-            url,
-            isolation_level="AUTOCOMMIT",
-            max_overflow=-1,
-            hide_parameters=True,
-            use_native_hstore=False,
-        )
+        try:
+            engine = create_engine(
+                url,
+                isolation_level="AUTOCOMMIT",
+                max_overflow=-1,
+                hide_parameters=True,
+                use_native_hstore=False,
+            )
+        except ArgumentError:
+            raise bad_address() from None
         super().__init__(location, engine)
         self._dialled: WeakSet[psycopg.Connection] = WeakSet()
         self._dialled_lock = Lock()
+        event.listen(engine, "do_connect", _dial)
         event.listen(engine, "connect", self._keep_track, insert=True)
 
     def hang_up(self) -> None:
@@ -162,3 +166,11 @@ class PostgresDatabase(Database):
             while not stop.is_set() and time.monotonic() < probe_at:
                 if list(driver.notifies(timeout=STOP_CHECK_SECONDS, stop_after=1)):
                     changed()
+
+
+def _dial(dialect: Dialect, _record: Any, arguments: Any, options: Any) -> Any:
+    """An unknown option or a name such as `nas..local` is a failure to connect, like any other."""
+    try:
+        return dialect.connect(*arguments, **options)
+    except (psycopg.ProgrammingError, UnicodeError) as error:
+        raise psycopg.OperationalError(str(error)) from error

@@ -3,7 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import gettempdir
 from threading import Event, Lock
@@ -95,8 +95,9 @@ class SqliteDatabase(Database):
             connection.exec_driver_sql("VACUUM")
 
     def look(self) -> tuple[set[str], str | None]:
-        if not self._file.exists():
-            return set(), None
+        with suppress(OSError):  # Opening it will say what is wrong.
+            if not self._file.exists():
+                return set(), None
         try:
             try:
                 return self._look("mode=ro")

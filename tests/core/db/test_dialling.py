@@ -1,9 +1,11 @@
 """Nothing here leaves this machine: a public name is always given a loopback `hostaddr`."""
 
+import errno
 import shutil
 import socket
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from unittest import mock
 
 import certifi
 import pytest
@@ -90,6 +92,20 @@ def test_each_fault_of_an_address_is_explained(databases, postgres, monkeypatch)
     with monkeypatch.context() as patch:
         patch.setattr(socket, "getaddrinfo", unknown)
         assert_explained(good.replace("127.0.0.1", "nas"), "address", "No server of that name")
+
+
+def test_an_address_that_cannot_even_be_dialled_is_explained():
+    assert_explained("postgresql://desk@127.0.0..1:0/d", "address", "No server of that name")
+    assert_explained("postgresql://desk@127.0.0.1:0/d?schema=public", "", 'option "schema"')
+    assert_explained("postgresql://desk@127.0.0.1:0/d?connect_timeout=5s", "", "bad value")
+    with refused("invalid_input", "looks like"):
+        try_target(Location.parse("postgresql://desk@127.0.0.1/d?port=none"))
+
+
+def test_a_file_in_a_folder_that_is_closed_to_us_is_explained(tmp_path):
+    denied = PermissionError(errno.EACCES, "Permission denied")
+    with mock.patch("pathlib.Path.exists", side_effect=denied):
+        assert_explained(tmp_path / "closed" / "desk.db", "", "its permissions")
 
 
 @pytest.fixture
