@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sqlalchemy import select
 
 from core.access import Desk, ReadTx, WriteTx
-from core.db.inserts import insert_unless_there
+from core.db.inserts import put
 from core.db.tables.sheets import sheet_layouts
 from core.secrets import Keys
 from core.sheets import Book, Choice, Form, Table, find_table
@@ -34,11 +34,8 @@ def remember(tx: WriteTx, table: Table) -> None:
         for field, headers in table.header.choice.items()
     }
     if columns:
-        digest, text = _digest(tx.keys, table.form, table.header.labels), json.dumps(columns)
-        tx.db.execute(insert_unless_there(tx.db, sheet_layouts).values(digest=digest, columns=text))
-        tx.db.execute(
-            sheet_layouts.update().where(sheet_layouts.c.digest == digest).values(columns=text)
-        )
+        digest = _digest(tx.keys, table.form, table.header.labels)
+        put(tx.db, sheet_layouts, {"digest": digest, "columns": json.dumps(columns)})
 
 
 def _layouts(tx: ReadTx) -> dict[bytes, str]:

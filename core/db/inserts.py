@@ -1,12 +1,22 @@
-"""The one kind of INSERT that each engine spells in its own dialect."""
+"""The kinds of INSERT that each engine spells in its own dialect."""
 
+from collections.abc import Mapping
 from importlib import import_module
-from typing import cast
+from typing import Any, cast
 
 from sqlalchemy import Connection, Insert, Table
 
 
 def insert_unless_there(connection: Connection, table: Table) -> Insert:
     """Skips a row that would break a unique key, even one still being written elsewhere."""
-    dialect = import_module(f"sqlalchemy.dialects.{connection.dialect.name}")
-    return cast(Insert, dialect.insert(table).on_conflict_do_nothing())
+    return cast(Insert, _insert(connection, table).on_conflict_do_nothing())
+
+
+def put(connection: Connection, table: Table, row: Mapping[str, object]) -> None:
+    """In place of any row with its primary key, even one still being written elsewhere."""
+    insert = _insert(connection, table).values(row)
+    connection.execute(insert.on_conflict_do_update(index_elements=table.primary_key, set_=row))
+
+
+def _insert(connection: Connection, table: Table) -> Any:
+    return import_module(f"sqlalchemy.dialects.{connection.dialect.name}").insert(table)

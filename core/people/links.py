@@ -11,6 +11,7 @@ from sqlalchemy import select
 from core import lottery
 from core.access import Permission, ReadTx, WriteTx
 from core.access.teams import find_team
+from core.db.inserts import put
 from core.db.tables.codes import link_codes
 from core.db.tables.lottery import orders
 from core.db.tables.workspace import people, teams
@@ -125,16 +126,14 @@ def redeem(tx: WriteTx, digits: str, *, user: str, group: str) -> str:
 def _issue(tx: WriteTx, target: Target, target_id: int, subject: str, life: timedelta) -> LinkCode:
     """A new code takes the place of the last one."""
     digits = f"{secrets.randbelow(10**10):010}"
-    which = {"target": target, "target_id": target_id}
-    tx.db.execute(link_codes.delete().filter_by(**which))
-    tx.db.execute(
-        link_codes.insert().values(
-            **which,
-            digest=tx.keys.digest("link code", digits),
-            issuer_id=tx.actor.id,
-            expires_at=tx.now + life,
-        )
-    )
+    row = {
+        "target": target,
+        "target_id": target_id,
+        "digest": tx.keys.digest("link code", digits),
+        "issuer_id": tx.actor.id,
+        "expires_at": tx.now + life,
+    }
+    put(tx.db, link_codes, row)
     tx.audit(f"{target}.link_code", subject)
     return LinkCode(f"LINK-{digits[:5]}-{digits[5:]}", tx.now + life, target, target_id)
 

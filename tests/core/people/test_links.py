@@ -1,9 +1,12 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from core import lottery, people
 from core.access.teams import find_team
 from core.people import guesses, links
 from tests.support.databases import only_on
+from tests.support.line import eventually
 from tests.support.office import VISITOR, VOLUNTEER_ON_LINE
 from tests.support.refusals import refused
 from tests.support.webhook import answer_to, say
@@ -48,6 +51,24 @@ def test_a_code_can_be_typed_in_any_case_or_width():
 def test_a_spoilt_code_links_nothing(office, phone, code, spoil):
     spoil(office)
     assert (say(phone(), code), linked(office)) == (WRONG, None)
+
+
+@only_on("postgresql")
+def test_of_two_codes_made_at_the_same_moment_the_later_counts(office, phone):
+    waiting = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND "
+    waiting += "wait_event_type = 'Lock'"
+
+    def overlap(tx):
+        first = links.person_link_code(tx, "Colin")
+        second = pool.submit(office.admin.write, links.person_link_code, "Colin")
+        eventually(lambda: office.sql(waiting))
+        return first, second
+
+    with ThreadPoolExecutor(1) as pool:
+        first, second = office.colleague.write(overlap)
+    later = second.result()
+    assert say(phone(), first.code) == WRONG
+    assert "linked to Colin" in say(phone(), later.code)
 
 
 def test_after_five_wrong_codes_even_the_right_one_has_to_wait(office, phone, code):
