@@ -45,7 +45,10 @@ def add_note(tx: WriteTx, request_id: str, text: str, *, operation_id: str) -> E
 
 def checked_text(kind: Kind, text: str) -> str:
     label = _("The reply") if kind is Kind.REPLY else _("The note")
-    return required_text(text, label, field="text", limit=TEXT_LIMIT)
+    text = required_text(text, label, field="text", limit=TEXT_LIMIT)
+    if kind is Kind.REPLY:
+        text_message(text)  # LINE's own limit is lower.
+    return text
 
 
 def add_visitor_message(tx: WriteTx, request_id: str, text: str) -> None:

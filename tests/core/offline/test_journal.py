@@ -34,6 +34,12 @@ def hand_to_colin(office):
     office.coordinator.write(inbox.hand_over, "R-1", version=2, to=office.colleague.person_id)
 
 
+def test_a_reply_too_long_for_line_is_refused_while_its_author_is_still_there(vera):
+    with refused("invalid_input", "LINE takes 5,000"):
+        write(vera, Kind.REPLY, "山" * 5001)
+    assert vera.journal.writings() == []
+
+
 def test_a_note_a_reply_and_a_resolution_replay_in_order_as_their_author(office, pc, vera):
     write_all_three(vera)
     assert said(office, Kind.NOTE) == []
