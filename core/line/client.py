@@ -115,17 +115,6 @@ class LineClient:
         [limit] = self._ask("GET", "/message/quota", "value")
         return Quota(limit, *self._ask("GET", "/message/quota/consumption", "totalUsage"))
 
-    def display_name(self, user_id: str) -> str | None:
-        """From the user's profile. None if they have blocked the account, or never added it."""
-        try:
-            return storable(*self._ask("GET", f"/profile/{_segment(user_id)}", "displayName"))
-        except NotFound:
-            return None
-
-    def member_count(self, group_id: str) -> int:
-        """What one push to the group costs."""
-        return int(*self._ask("GET", f"/group/{_segment(group_id)}/members/count", "count"))
-
     def webhook(self) -> Webhook | None:
         try:
             return Webhook(*self._ask("GET", _WEBHOOK, "endpoint", "active"))

@@ -15,13 +15,12 @@ from core.lottery import policy, rows
 from core.lottery.orders import Order, orders_by_id
 from core.lottery.saving import NOTICE
 from core.lottery.states import LIVE, Event
-from core.outbox import Status
+from core.outbox import WAITING, Status
 from core.text import whole_number
 
 PATIENCE = timedelta(hours=1)  # Then no PC has the token, or the month's messages are used up.
 
 _GIVEN_UP = (Status.FAILED, Status.UNCONFIRMED, Status.CANCELLED)
-_UNDER_WAY = (Status.PENDING, Status.SENDING, Status.UNKNOWN)
 _ENDINGS = (Event.CANCELLED, Event.RELEASED, Event.CALLED_OFF)
 
 
@@ -102,7 +101,7 @@ def to_call(tx: ReadTx) -> ColumnElement[bool]:
     )
     unsent = untold.join(letter, letter.c.id == each.c.outbox_id).where(
         letter.c.purpose == NOTICE,
-        letter.c.status.in_(_GIVEN_UP + _UNDER_WAY),
+        letter.c.status.in_(_GIVEN_UP + WAITING),
         letter.c.status.in_(_GIVEN_UP) | (letter.c.created_at < tx.now - PATIENCE),
     )
     return notices.c.id.in_(union_all(untold.where(each.c.outbox_id.is_(None)), unsent))

@@ -65,7 +65,6 @@ class PracticeLine:
         self.delay = delay  # Seconds before each answer.
         self.outage: Fault | None = None  # Meets every request, until it is None again.
         self.clock_shift = timedelta()  # Ages retry keys and reply tokens.
-        self.display_names: dict[str, str] = {}
         self.group_sizes: dict[str, int] = {}  # Any other group has one member.
         self.webhook_endpoint: str | None = None
         self._lock = Lock()
@@ -183,10 +182,6 @@ class PracticeLine:
                 return Answer.of(type="limited", value=self.monthly_limit)
             case "GET", "message", "quota", "consumption":
                 return Answer.of(totalUsage=self.used)
-            case "GET", "profile", user if user in self.display_names:
-                return Answer.of(userId=user, displayName=self.display_names[user])
-            case "GET", "group", group, "members", "count" if is_id(group):
-                return Answer.of(count=self.group_sizes.get(group, 1))
             case "GET", "message", message_id, "content" if message_id in self._contents:
                 return Answer(200, *self._contents[message_id])
             case "GET", "channel", "webhook", "endpoint" if self.webhook_endpoint:

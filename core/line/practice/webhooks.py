@@ -1,11 +1,10 @@
 """The practice LINE calling a webhook. It never calls anything but this PC."""
 
-import base64
-import hmac
 from contextlib import closing
 from http.client import HTTPConnection, HTTPException
 from urllib.parse import urlsplit
 
+from core.line.events import sign
 from core.line.origins import is_loopback
 from core.line.practice.server import Refusal
 
@@ -24,7 +23,7 @@ def post_signed(endpoint: str, body: bytes, secret: str) -> int:
     """The answer's status, or 0 if there was none."""
     if not _is_local(endpoint):
         return 0
-    signature = base64.b64encode(hmac.digest(secret.encode(), body, "sha256")).decode()
+    signature = sign(secret, body)
     headers = {"Content-Type": "application/json; charset=utf-8", "x-line-signature": signature}
     try:
         parts = urlsplit(endpoint)

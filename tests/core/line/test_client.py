@@ -12,7 +12,7 @@ from core.line.practice import Fault
 from core.line.practice.server import Answer, Server
 from core.outbox.connecting import line_client
 from core.secrets import MemoryVault, Secret
-from tests.support.office import GROUP, VISITOR
+from tests.support.office import VISITOR
 from tests.support.refusals import refused
 
 HELLO = json.dumps({"to": VISITOR, "messages": [text_message("Hello")]}).encode()
@@ -113,16 +113,15 @@ def test_a_demos_vault_gives_a_client_only_for_an_origin_of_its_own(practice_lin
 
 
 def test_the_account_can_be_asked_about(client, practice_line):
-    assert (client.quota(), client.display_name(VISITOR)) == (Quota(None, 0), None)
+    assert client.quota() == Quota(None, 0)
     practice_line.monthly_limit, practice_line.used = 200, 7
-    practice_line.display_names[VISITOR], practice_line.group_sizes[GROUP] = "小美", 9
-    assert (client.quota(), client.display_name(VISITOR)) == (Quota(200, 7), "小美")
-    assert client.member_count(GROUP) == 9
+    assert client.quota() == Quota(200, 7)
 
 
-@pytest.mark.parametrize("user_id", ["../info", "..", "a?b", "\ud800"])
-def test_an_id_stays_one_part_of_the_path(client, user_id):
-    assert client.display_name(user_id) is None
+@pytest.mark.parametrize("message_id", ["../../info?", "..", "a?b", "\ud800"])
+def test_an_id_stays_one_part_of_the_path(client, message_id):
+    with refused("not_found"):
+        client.content(message_id)
 
 
 @pytest.mark.parametrize(

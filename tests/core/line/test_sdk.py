@@ -57,7 +57,7 @@ def test_the_sdks_client_pushes_and_repeats(api, practice_line):
 
 
 def test_the_sdks_client_reads_every_other_answer(api, practice_line):
-    practice_line.monthly_limit, practice_line.display_names[VISITOR] = 200, "Mei"
+    practice_line.monthly_limit = 200
     reply = sdk.ReplyMessageRequest(
         reply_token=practice_line.issue_reply_token(VISITOR), messages=[sdk.TextMessage(text="Hi")]
     )
@@ -65,8 +65,6 @@ def test_the_sdks_client_reads_every_other_answer(api, practice_line):
     assert api.get_bot_info().basic_id == "@practice"
     assert api.get_message_quota().value == 200
     assert api.get_message_quota_consumption().total_usage == 0
-    assert api.get_profile(VISITOR).display_name == "Mei"
-    assert api.get_group_member_count(GROUP).count == 1
     with closing(Server(lambda request: Answer.of())) as webhook:
         api.set_webhook_endpoint(sdk.SetWebhookEndpointRequest(endpoint=webhook.origin))
         assert api.get_webhook_endpoint().endpoint == webhook.origin
