@@ -21,6 +21,15 @@ from core.sheets.faults import invalid_file
 from core.sheets.grid import LAST_ROW, Sheet, require_size, too_many_rows
 
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+_UNREADABLE = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OverflowError,
+    RuntimeError,
+    ValueError,
+)
 _MOST_CELLS = 10_000_000
 _FILLED_CELL = re.compile(rb"""[<:]c\s[^<>]*?\br=["']([A-Z]{1,7})(\d{1,10})["'][^<>]*+(?<!/)>""")
 
@@ -35,7 +44,7 @@ def parse(content: bytes) -> list[Sheet]:
                 for it in book.sheets_metadata
                 if it.typ == SheetTypeEnum.WorkSheet and it.visible == SheetVisibleEnum.Visible
             ]
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+    except _UNREADABLE:
         message = _("The file is damaged, or isn't a workbook. Open it, and save it again as xlsx.")
         if _ENCRYPTED in content:  # Calamine says so only when it is given a path.
             message = _("The workbook has a password. Save a copy without one, and import that.")

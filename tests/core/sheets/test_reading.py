@@ -211,3 +211,14 @@ def test_formatting_far_below_the_table_is_no_reason_to_refuse(read):
 def test_a_missing_file_is_named(tmp_path):
     with refused("invalid_file", "Can't read .*absent"):
         sheets.read_file(tmp_path / "absent.csv")
+
+
+@pytest.mark.parametrize(
+    ("shown_as", "value"), [("[h]:mm", 886912345678), ("y/m/d", 2958466 - 1e-8)]
+)
+def test_a_time_beyond_any_calendar_is_refused(tmp_path, shown_as, value):
+    def add_it(book):
+        book.worksheets()[0].write(1, 0, value, book.add_format({"num_format": shown_as}))
+
+    with refused("invalid_file"):
+        sheets.read_file(saved(tmp_path, workbook([["a"]], finish=add_it)))
