@@ -49,6 +49,10 @@ def reading(path: Path) -> Iterator[BinaryIO]:
         raise BadInput(message, code="invalid_file", field="file") from error
 
 
+def full_path(typed: str) -> Path:
+    return Path(os.path.expanduser(typed)).resolve()  # noqa: PTH111 - Path's own raises on "~x"
+
+
 def read_small(path: Path) -> bytes:
     """The first megabyte: all of a certificate or an invitation, and enough to refuse a film."""
     with reading(path) as stream:

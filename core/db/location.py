@@ -10,6 +10,7 @@ from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
 from core.errors import BadInput
+from core.files import full_path
 from core.i18n import _
 from core.text import required_text
 
@@ -27,7 +28,7 @@ class Location:
         """Read a file's path or a `postgresql://` address."""
         text = str(address).strip()
         if "://" not in text:
-            return cls(URL.create("sqlite", database=str(Path(text).expanduser().resolve())))
+            return cls(URL.create("sqlite", database=str(full_path(text))))
         try:
             url = make_url(text)
         except (ArgumentError, ValueError):

@@ -12,7 +12,7 @@ from typing import Any, Self
 
 from core.db import Location
 from core.errors import Unavailable
-from core.files import explaining, make_private_folder, patiently, write_atomically
+from core.files import explaining, full_path, make_private_folder, patiently, write_atomically
 from core.secrets import KeyringVault, Secret
 
 _PATIENCE_SECONDS = 15
@@ -27,7 +27,7 @@ class Home:
     @classmethod
     def find(cls) -> Self:
         if folder := os.environ.get("DUTYDESK_HOME"):
-            return cls(Path(folder).expanduser().resolve())
+            return cls(full_path(folder))
         from platformdirs import user_data_path
 
         return cls(user_data_path("DutyDesk", appauthor=False))

@@ -104,6 +104,11 @@ def test_a_file_on_a_network_share_is_refused(tmp_path, monkeypatch):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_a_file_name_may_begin_with_a_tilde(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert Location.parse("~copy.db").file.name == "~copy.db"
+
+
 def test_an_error_never_shows_the_database_password(postgres):
     address = postgres.url("postgres").replace(postgres.PASSWORD, "wrong-s3cret")
     ran = run_cli("inbox", "list", "--json", DUTYDESK_DB=address)
