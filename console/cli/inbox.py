@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from typing import Annotated
-from zoneinfo import ZoneInfo
 
 import typer
 
 from console.cli.output import Output, listing, said
 from console.cli.session import OperationId, open_desk
 from console.cli.sheets import Columns, File, SheetName, open_table
+from console.formats import joined
 from core import inbox, text
+from core.access import Settings
 from core.i18n import _
 from core.inbox import importing
 from core.inbox.listing import PAGE
@@ -80,7 +81,7 @@ def show(request_id: str) -> Output:
         card = desk.read(inbox.open_card, request_id)
         if card.unread:
             desk.write(inbox.mark_read, request_id, seen_through=card.entries[-1].id)
-        return Output(card, _timeline(card, desk.read(read_settings).zone))
+        return Output(card, _timeline(card, desk.read(read_settings)))
 
 
 @cards.command()
@@ -148,8 +149,8 @@ def status(request_id: str, owner: Owner) -> Output:
     """Show what the visitor may see."""
     with open_desk() as desk:
         seen = desk.read(inbox.visitor_status, request_id, owner=owner)
-        updated = seen.updated_at.astimezone(desk.read(read_settings).zone)
-    return said(seen, f"{seen.request_id}  {seen.state}  {updated:%Y-%m-%d %H:%M}")
+        updated = desk.read(read_settings).stamp(seen.updated_at)
+    return said(seen, f"{seen.request_id}  {seen.state}  {updated}")
 
 
 def _card(card: inbox.Card) -> Output:
@@ -158,13 +159,12 @@ def _card(card: inbox.Card) -> Output:
 
 def _headline(card: inbox.Card) -> str:
     line = _("{request_id} ({category}, {team}): {state}, version {version}")
-    headline = line.format(version=card.claim_version, **vars(card))
-    return f"{headline} · {card.claimed_by}" if card.claimed_by else headline
+    return joined(line.format(version=card.claim_version, **vars(card)), card.claimed_by)
 
 
-def _timeline(card: inbox.OpenCard, zone: ZoneInfo) -> Iterator[str]:
+def _timeline(card: inbox.OpenCard, settings: Settings) -> Iterator[str]:
     yield _headline(card)
     for entry in card.entries:
-        about = filter(None, (entry.kind, entry.author, entry.handed_to, entry.sending))
-        yield f"{entry.at.astimezone(zone):%Y-%m-%d %H:%M}  {' · '.join(about)}"
+        about = joined(entry.kind, entry.author, entry.handed_to, entry.sending)
+        yield f"{settings.stamp(entry.at)}  {about}"
         yield from (f"    {line}" for line in entry.text.splitlines())

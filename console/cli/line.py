@@ -88,7 +88,7 @@ def unlink_person(name: str) -> Output:
 def _code(issue: Callable[[WriteTx, str], links.LinkCode], name: str) -> Output:
     with open_desk() as desk:
         made = desk.write(issue, name)
-        time = f"{made.expires_at.astimezone(desk.read(read_settings).zone):%Y-%m-%d %H:%M}"
+        time = desk.read(read_settings).stamp(made.expires_at)
     return said(made, made.code, _("It works once, until {time}.").format(time=time))
 
 

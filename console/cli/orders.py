@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Annotated
-from zoneinfo import ZoneInfo
 
 import typer
 
 from console.cli import lottery_sheets
 from console.cli.output import Output, listing, said, table
 from console.cli.session import Limit, OperationId, open_desk
+from console.formats import joined
 from core import lottery, text
+from core.access import Settings
 from core.i18n import _
 from core.workspace.settings import read_settings
 
@@ -82,7 +83,7 @@ def show(order: str) -> Output:
     """Show an order with its travellers, money, history and notices."""
     with open_desk() as desk:
         page = desk.read(lottery.open_order, order)
-        return Output(page, _page(page, desk.read(read_settings).zone))
+        return Output(page, _page(page, desk.read(read_settings)))
 
 
 @orders.command("list")
@@ -230,31 +231,27 @@ def _headline(order: lottery.Order) -> str:
     return line.format(standing=order.standing, **vars(order))
 
 
-def _page(page: lottery.OrderPage, zone: ZoneInfo) -> Iterator[str]:
+def _page(page: lottery.OrderPage, settings: Settings) -> Iterator[str]:
     yield _headline(page)
-    yield from filter(None, (page.why_waiting, _joined(*vars(page.contact).values()), page.remark))
-    yield from (f"  {_joined(each.name, each.masked_id)}" for each in page.travellers)
+    yield from filter(None, (page.why_waiting, joined(*vars(page.contact).values()), page.remark))
+    yield from (f"  {joined(each.name, each.masked_id)}" for each in page.travellers)
     for each in page.backups:
-        yield _joined(_("Backup: {departure}").format(departure=each.departure), each.why_skipped)
+        yield joined(_("Backup: {departure}").format(departure=each.departure), each.why_skipped)
     yield ""
     lines = [(e.at, e.order_number, e.kind.label, e.by, e.reason) for e in page.history]
     lines += [(e.at, e.order_number, _("Notice"), e.kind.label, e.standing) for e in page.notices]
     for at, *about in sorted(lines, key=lambda line: line[0]):
-        yield f"{at.astimezone(zone):%Y-%m-%d %H:%M}  {_joined(*about)}"
+        yield f"{settings.stamp(at)}  {joined(*about)}"
     if page.ledger:
         yield ""
         yield from table(
             page.ledger,
             {
                 _("Entry"): lambda entry: entry.id,
-                _("Date"): lambda entry: entry.at.astimezone(zone).date(),
+                _("Time"): lambda entry: settings.stamp(entry.at),
                 _("Kind"): lambda entry: entry.kind.label,
                 _("Amount"): lambda entry: f"{entry.amount:,}",
                 _("Fee"): lambda entry: entry.fee or None,
                 _("Reference"): lambda entry: entry.note,
             },
         )
-
-
-def _joined(*parts: object) -> str:
-    return " · ".join(str(part) for part in parts if part)

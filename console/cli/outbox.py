@@ -47,8 +47,8 @@ def attempts(message_id: Number) -> Output:
     """Show each request made for a message, and what came of it."""
     with open_desk() as desk:
         found = desk.read(outbox.list_attempts, message_id)
-        zone = desk.read(read_settings).zone
-    lines = [f"{it.started_at.astimezone(zone):%Y-%m-%d %H:%M:%S}  {it.cause}" for it in found]
+        settings = desk.read(read_settings)
+    lines = [f"{settings.stamp(it.started_at, 'seconds')}  {it.cause}" for it in found]
     return Output(found, lines or [_("Nothing to list.")])
 
 

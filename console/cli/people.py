@@ -10,6 +10,7 @@ from core import people
 from core.access import Role
 from core.access.teams import list_teams
 from core.i18n import _
+from core.workspace.settings import read_settings
 
 commands = typer.Typer()
 persons = typer.Typer(help="Who works here, and what they may do.")
@@ -113,13 +114,13 @@ def create(name: str) -> Output:
 def list_tokens() -> Output:
     """List the tokens in use."""
     with open_desk() as desk:
-        found = desk.read(people.list_tokens)
+        found, settings = desk.read(people.list_tokens), desk.read(read_settings)
     return listing(
         found,
         {
             _("Number"): lambda token: token.id,
             _("Name"): lambda token: token.person,
-            _("Created"): lambda token: token.created_at.date(),
+            _("Created"): lambda token: settings.stamp(token.created_at),
         },
     )
 

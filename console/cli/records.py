@@ -11,7 +11,7 @@ from console.cli.session import open_desk
 from core.access import Desk
 from core.i18n import _, pgettext
 from core.records import audit, erasure, exports, reports, subjects
-from core.records.actions import AREAS, action_name
+from core.records.actions import AREAS, action_name, subject_name
 from core.records.periods import FIRST_DAY, LAST_DAY, Period
 from core.workspace.settings import read_settings
 
@@ -118,14 +118,14 @@ def list_audit(
     """Who did what, newest first."""
     wanted = audit.AuditFilter(_open_ended(since, until), person, area, subject, limit)
     with open_desk() as desk:
-        found, zone = desk.read(audit.list_audit, wanted), desk.read(read_settings).zone
+        found, settings = desk.read(audit.list_audit, wanted), desk.read(read_settings)
     return listing(
         found,
         {
-            _("Time"): lambda entry: f"{entry.at.astimezone(zone):%Y-%m-%d %H:%M:%S}",
+            _("Time"): lambda entry: settings.stamp(entry.at, "seconds"),
             _("Person"): lambda entry: entry.person,
             pgettext("audit", "Action"): lambda entry: action_name(entry.action),
-            _("About"): lambda entry: entry.subject,
+            _("About"): lambda entry: subject_name(entry.action, entry.subject),
         },
     )
 

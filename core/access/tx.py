@@ -39,6 +39,10 @@ class Settings:
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
 
+    def stamp(self, at: datetime, precision: str = "minutes") -> str:
+        """As the office's clocks read, such as 2027-02-14 09:30."""
+        return at.astimezone(self.zone).replace(tzinfo=None).isoformat(" ", precision)
+
 
 _SETTINGS = [workspace.c[field.name] for field in fields(Settings)]
 

@@ -1,5 +1,6 @@
 """What each action in the audit log is called. Its first word is the area that it belongs to."""
 
+from core.handbook import Shelf
 from core.i18n import N_, _
 from core.lottery.states import EntryKind, Event
 
@@ -88,6 +89,9 @@ _NAMES = {
     "device.deny": N_("Refused a script's sign-in"),
     "line.own_bot": N_("Changed which bot answers visitors"),
     "line.categories": N_("Changed the visitors' categories"),
+    "line.address": N_("Gave LINE the server's address"),
+    "line.keep": N_("Put a LINE secret in a PC's keyring"),
+    "line.forget": N_("Removed a LINE secret from a PC's keyring"),
     "workspace.create": N_("Created the workspace"),
     "workspace.settings": N_("Changed the workspace's settings"),
     "module.enable": N_("Turned the lottery module on"),
@@ -101,6 +105,16 @@ _NAMES = {
     "workspace.pause": N_("Paused the workspace"),
     "workspace.resume": N_("Resumed the workspace"),
 }
+# Subjects that are stored as codes.
+_PARTS = {
+    "name": N_("Organisation"),
+    "time_zone": N_("Time zone"),
+    "language": N_("Language of LINE messages"),
+    "lottery_enabled": N_("We run trips with a lottery"),
+    "payment_instructions": N_("Payment instructions"),
+    "line_token": N_("Channel access token"),
+    "line_secret": N_("Channel secret"),
+}
 _OF_ORDERS: dict[str, Event | EntryKind] = {f"order.{it}": it for it in Event}
 _OF_ORDERS |= {f"order.{it}": it for it in EntryKind}
 
@@ -110,3 +124,19 @@ def action_name(action: str) -> str:
     if action in _OF_ORDERS:
         return _("Order: {what}").format(what=_OF_ORDERS[action].label)
     return _(_NAMES[action]) if action in _NAMES else action
+
+
+def subject_name(action: str, subject: str) -> str:
+    """A stored code or a bare number is put in words."""
+    match action.split("."):
+        case "page", _action:
+            return Shelf(subject).label
+        case "export", _action:
+            return _("Export {number}").format(number=subject)
+        case "outbox", _action:
+            return _("Message {number}").format(number=subject)
+        case "line", "own_bot":
+            return _("Your own bot") if subject == "on" else _("Duty Desk")
+        case ("line", "keep" | "forget") | ("workspace", "settings"):
+            return _(", ").join(_(_PARTS[part]) for part in subject.split(", ") if part)
+    return subject

@@ -22,7 +22,7 @@ def card_sheet(tx: ReadTx, wanted: ColumnElement[bool], *, conversations: bool) 
     """A row for each card or, with `conversations`, for each message, reply and note."""
 
     def local(at: datetime) -> str:
-        return f"{at.astimezone(tx.settings.zone):%Y-%m-%d %H:%M:%S}"
+        return tx.settings.stamp(at, "seconds")
 
     outcomes = {outcome: outcome.label for outcome in Outcome}
     query = CARDS.where(wanted).order_by(cards.c.id)

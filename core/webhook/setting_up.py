@@ -95,7 +95,7 @@ class Channel:
             return Finding(False, _("Nothing changed. {reason}").format(reason=_failure(test)))
         before = self.address()
         ask_line(self.vault, self.origin, lambda line: line.set_webhook(address))
-        self.desk.write(_audit, "line.address", "set", address)
+        self.desk.write(_audit, "line.address", "", address)
         done = _("LINE reached the server, and has taken the address. Turn on “Use webhook” too.")
         replaced = _("It replaced {address}").format(address=before)
         return Finding(True, done if before in (None, address) else f"{done}\n{replaced}")

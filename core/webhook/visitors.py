@@ -70,7 +70,7 @@ def _progress(tx: WriteTx, owner: str, typed: str) -> Message:
         inbox.State.CLAIMED: _("A volunteer has taken it."),
         inbox.State.RESOLVED: _("Closed. Write again if you need anything more."),
     }[seen.state]
-    time = f"{seen.updated_at.astimezone(tx.settings.zone):%Y-%m-%d %H:%M}"
+    time = tx.settings.stamp(seen.updated_at)
     answer = _("Inquiry {request_id}\n{state}\nUpdated {time}")
     return text_message(answer.format(request_id=seen.request_id, state=state, time=time))
 

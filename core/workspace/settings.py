@@ -1,6 +1,6 @@
 """The switches and settings that every write consults."""
 
-from zoneinfo import available_timezones
+from importlib.resources import files
 
 from core.access import Permission, ReadTx, Settings, WriteTx, exclusive
 from core.db.tables.workspace import workspace
@@ -19,13 +19,13 @@ def read_settings(tx: ReadTx) -> Settings:
 def set_paused(tx: WriteTx, paused: bool) -> None:
     """The stop switch. It waits for writes under way, so none slips through after it."""
     tx.require(Permission.COORDINATE)
-    _change(tx, "workspace.pause" if paused else "workspace.resume", paused=paused)
+    _change(tx, "workspace.pause" if paused else "workspace.resume", "", paused=paused)
 
 
 @exclusive
 def set_lottery_enabled(tx: WriteTx, enabled: bool) -> None:
     tx.require(Permission.ADMINISTER)
-    _change(tx, "module.enable" if enabled else "module.disable", lottery_enabled=enabled)
+    _change(tx, "module.enable" if enabled else "module.disable", "", lottery_enabled=enabled)
 
 
 @exclusive
@@ -39,26 +39,31 @@ def update_settings(
     lottery_enabled: bool,
 ) -> None:
     tx.require(Permission.ADMINISTER)
-    if time_zone != tx.settings.time_zone and time_zone not in available_timezones():
+    if time_zone != tx.settings.time_zone and time_zone not in _zones():
         raise BadInput(_("A time zone looks like Asia/Taipei."), field="time_zone")
     if language not in LANGUAGES:
         raise BadInput(_("The language must be zh_TW or en."), field="language")
-    _change(
-        tx,
-        "workspace.settings",
-        name=optional_text(name, _("The organisation's name"), field="name"),
-        time_zone=time_zone,
-        language=language,
-        lottery_enabled=lottery_enabled,
-        payment_instructions=optional_text(
+    values = {
+        "name": optional_text(name, _("The organisation's name"), field="name"),
+        "time_zone": time_zone,
+        "language": language,
+        "lottery_enabled": lottery_enabled,
+        "payment_instructions": optional_text(
             payment_instructions,
             _("The payment instructions"),
             field="payment_instructions",
             limit=INSTRUCTIONS_LIMIT,
         ),
-    )
+    }
+    changed = [field for field, value in values.items() if value != getattr(tx.settings, field)]
+    _change(tx, "workspace.settings", ", ".join(changed), **values)
 
 
-def _change(tx: WriteTx, action: str, **values: object) -> None:
+def _zones() -> list[str]:
+    """Those that every PC has. A system may know more, such as "localtime"."""
+    return files("tzdata").joinpath("zones").read_text("ascii").split()
+
+
+def _change(tx: WriteTx, action: str, subject: str, **values: object) -> None:
     tx.db.execute(workspace.update().values(**values))
-    tx.audit(action, ", ".join(values), values)
+    tx.audit(action, subject, values)

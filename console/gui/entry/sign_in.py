@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from console.formats import sentences
 from console.gui.entry.checking import check_button
 from console.gui.entry.page import Page
-from console.gui.formats import sentences
 from console.gui.kit.forms import Dialog
 from console.gui.kit.inputs import password_box
 from console.gui.kit.labels import Banner

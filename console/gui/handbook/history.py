@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from console.gui.formats import moment
+from console.formats import moment
 from console.gui.handbook.reader import Reader
 from console.gui.kit.cells import pill
 from console.gui.kit.forms import Dialog

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from console.gui.formats import joined, moment
+from console.formats import joined, moment
 from console.gui.handbook.history import History
 from console.gui.handbook.reader import Reader
 from console.gui.kit.buttons import Button

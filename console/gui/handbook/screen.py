@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QApplication, QCheckBox, QStackedWidget, QTabBar
 
+from console.formats import moment
 from console.gui.commands import Command
-from console.gui.formats import moment
 from console.gui.handbook import edits
 from console.gui.handbook.editor import PageEditor
 from console.gui.handbook.page_view import PageView

@@ -8,8 +8,8 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QImage, QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from console.formats import joined
 from console.gui.commands import Command, offer
-from console.gui.formats import joined
 from console.gui.inbox import files
 from console.gui.inbox.composer import Composer
 from console.gui.inbox.dialogs import EarlierCards, FollowUp, HandOver, Resolve

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from PySide6.QtWidgets import QFrame, QWidget
 
-from console.gui.formats import joined, moment
+from console.formats import joined, moment
 from console.gui.kit.labels import OneLine
 from console.gui.kit.layout import column, restyle, row
 from core.i18n import _

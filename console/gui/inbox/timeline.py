@@ -18,8 +18,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QTextBrowser
 
+from console.formats import joined, moment
 from console.gui import theme
-from console.gui.formats import joined, moment
 from console.gui.inbox import wording
 from core.i18n import _
 from core.inbox import Attachment, Entry, FileState, Kind, Outcome

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from console.gui import formats
+from console import formats
 from console.gui.kit.cells import Cell, pill, small
 from console.gui.kit.tiles import Tile, Tiles
 from console.gui.session import Session

@@ -7,7 +7,7 @@ from typing import TypeVar
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
 
-from console.gui.formats import joined
+from console.formats import joined
 from console.gui.kit.cells import Cell, paint_rounded, small
 from console.gui.kit.rows import Rows
 from console.gui.theme import px

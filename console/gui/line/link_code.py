@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication, QWidget
 
-from console.gui.formats import moment
+from console.formats import moment
 from console.gui.kit.buttons import Button
 from console.gui.kit.forms import Dialog
 from console.gui.kit.labels import Banner

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit
 
-from console.gui.formats import moment
+from console.formats import moment
 from console.gui.kit.buttons import Button
 from console.gui.kit.forms import Form
 from console.gui.kit.inputs import password_box

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from PySide6.QtWidgets import QWidget
 
-from console.gui.formats import joined, moment
+from console.formats import joined, moment
 from console.gui.kit.labels import Banner
 from console.gui.kit.layout import STRETCH, column, panel, row, scrolling
 from console.gui.line.steps import AddressStep, ChannelSecretStep, Step, TokenStep

@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from console.gui.formats import joined
+from console.formats import joined
 from console.gui.kit.buttons import Button
 from console.gui.kit.cells import Cell, pill
 from console.gui.kit.drops import Drops, Source

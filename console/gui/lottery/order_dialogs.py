@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from console.gui.formats import joined, moment, money
+from console.formats import joined, moment, money
 from console.gui.kit.forms import Dialog
 from console.gui.kit.inputs import Choice, Number, OneOf
 from console.gui.lottery import wording

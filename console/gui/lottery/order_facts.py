@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from console.gui.formats import day, joined, moment, money, sentences
+from console.formats import day, joined, moment, money, sentences
 from console.gui.lottery.wording import NOTHING, outing, phone
 from core.i18n import _
 from core.lottery import BookingState, Order, OrderPage, Traveller

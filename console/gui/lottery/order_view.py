@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
+from console.formats import joined
 from console.gui.commands import offer
-from console.gui.formats import joined
 from console.gui.kit.buttons import Button, CommandButton, MenuButton
 from console.gui.kit.forms import Dialog
 from console.gui.kit.labels import Banner, Label

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from PySide6.QtWidgets import QWidget
 
-from console.gui.formats import joined, money
+from console.formats import joined, money
 from console.gui.kit.cells import Cell
 from console.gui.kit.forms import Dialog
 from console.gui.kit.labels import Banner, Label

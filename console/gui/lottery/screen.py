@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QStackedWidget
 
+from console.formats import day, month_day
 from console.gui.commands import Command, offer
-from console.gui.formats import day, month_day
 from console.gui.kit.buttons import CommandButton
 from console.gui.kit.drops import Drops, Source
 from console.gui.kit.inputs import SearchBox

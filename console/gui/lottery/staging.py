@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from console.gui.formats import joined
+from console.formats import joined
 from console.gui.kit.cells import Cell
 from console.gui.lottery import wording
 from console.gui.session import Session

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from console.gui.formats import money
+from console.formats import money
 from console.gui.kit.dates import DateBox
 from console.gui.kit.forms import Dialog
 from console.gui.kit.inputs import Choice, Number

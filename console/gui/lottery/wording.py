@@ -1,6 +1,6 @@
 """How departures, orders and the effects of a draw read on screen."""
 
-from console.gui.formats import day, joined, money, month_day
+from console.formats import day, joined, money, month_day
 from console.gui.kit.cells import Cell, pill, small
 from console.gui.kit.tiles import Tile
 from console.gui.theme import Tone

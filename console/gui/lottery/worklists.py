@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from console.gui.formats import day, sentences
+from console.formats import day, sentences
 from console.gui.kit.forms import Dialog
 from console.gui.kit.labels import Label
 from console.gui.kit.layout import column, panel

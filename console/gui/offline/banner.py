@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
+from console.formats import duration, moment, sentences
 from console.gui.commands import Command, offer
 from console.gui.entry.checking import check_button
-from console.gui.formats import duration, moment, sentences
 from console.gui.kit.buttons import Button, CommandButton
 from console.gui.kit.labels import Banner, tooltip
 from console.gui.offline.connection import why_offline

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QStackedWidget, QWidget
 
-from console.gui.formats import moment
+from console.formats import moment
 from console.gui.kit.buttons import Button
 from console.gui.kit.cells import pill, small
 from console.gui.kit.forms import Dialog

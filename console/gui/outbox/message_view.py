@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QStackedWidget
 
-from console.gui.formats import joined, moment
+from console.formats import joined, moment
 from console.gui.kit.buttons import Button
 from console.gui.kit.forms import Dialog
 from console.gui.kit.labels import Banner, Empty, Label

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from console.gui.formats import moment
+from console.formats import moment
 from console.gui.kit.cells import pill, small
 from console.gui.kit.tiles import Tile
 from console.gui.theme import Tone

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from console.gui.formats import moment
+from console.formats import moment
 from console.gui.kit.forms import Dialog
 from console.gui.kit.inputs import Editor
 from console.gui.kit.table import Column, Table

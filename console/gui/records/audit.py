@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from console.gui.formats import moment
+from console.formats import moment
 from console.gui.kit.cells import small
 from console.gui.kit.inputs import Choice, SearchBox
 from console.gui.kit.labels import Banner
@@ -11,10 +11,9 @@ from console.gui.kit.period import PeriodBox
 from console.gui.kit.table import Column, Table
 from console.gui.session import Session
 from console.gui.watch import Watch
-from core.handbook import Shelf
 from core.i18n import _, pgettext
 from core.records import audit
-from core.records.actions import AREAS, action_name
+from core.records.actions import AREAS, action_name, subject_name
 from core.records.audit import AuditEntry
 
 
@@ -32,7 +31,7 @@ class AuditLog(QWidget):
             Column(_("Time"), lambda entry: moment(entry.at, session.now), 160),
             Column(_("Person"), lambda entry: entry.person or small(_("Duty Desk itself")), 180),
             Column(pgettext("audit", "Action"), lambda entry: action_name(entry.action)),
-            Column(_("About"), _about, 240),
+            Column(_("About"), lambda entry: subject_name(entry.action, entry.subject), 240),
         ]
         empty = _("Nothing matches. Try a longer period, or fewer filters.")
         self.table = Table(_("Audit log"), columns, lambda entry: entry.id, empty=empty)
@@ -82,17 +81,3 @@ class AuditLog(QWidget):
     def _show(self, entries: list[AuditEntry]) -> None:
         self.banner.clear()
         self.table.show_items(entries)
-
-
-def _about(entry: AuditEntry) -> str:
-    """A stored code or a bare number is put in words."""
-    match entry.action.split("."):
-        case "page", _action:
-            return Shelf(entry.subject).label
-        case "export", _action:
-            return _("Export {number}").format(number=entry.subject)
-        case "outbox", _action:
-            return _("Message {number}").format(number=entry.subject)
-        case "line", "own_bot":
-            return _("Your own bot") if entry.subject == "on" else _("Duty Desk")
-    return entry.subject

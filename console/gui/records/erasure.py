@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from console.gui.formats import day
+from console.formats import day
 from console.gui.kit.cells import small
 from console.gui.kit.dates import DateBox
 from console.gui.kit.forms import Dialog

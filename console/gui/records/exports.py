@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from console.gui.formats import joined
+from console.formats import joined
 from console.gui.kit.cells import Cell, pill
 from console.gui.kit.files import SPREADSHEETS, ask_to_save
 from console.gui.kit.forms import Dialog

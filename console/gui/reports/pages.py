@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from PySide6.QtWidgets import QWidget
 
-from console.gui.formats import day, duration, joined
+from console.formats import day, duration, joined
 from console.gui.kit.labels import Banner, Label
 from console.gui.kit.layout import column, row
 from console.gui.kit.table import Column, Table

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from console.gui.formats import moment
+from console.formats import moment
 from console.gui.kit.buttons import Button
 from console.gui.kit.files import PathBox, ask_to_save
 from console.gui.kit.forms import Form

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from console.gui.formats import joined
+from console.formats import joined
 from console.gui.kit.cells import Cell, pill
 from console.gui.kit.forms import Dialog
 from console.gui.kit.inputs import Ticks

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from console.gui.formats import duration
+from console.formats import duration
 from console.gui.kit.cells import Cell, pill
 from console.gui.kit.forms import Dialog
 from console.gui.kit.inputs import Choice

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import timedelta
 from typing import TYPE_CHECKING, TypeVar
 
-from console.gui.formats import duration
+from console.formats import duration
 from console.gui.kit.forms import Form
 from console.gui.kit.inputs import Choice
 from console.gui.preferences import TEXT_SIZES, Preferences

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from console.gui.formats import moment
+from console.formats import moment
 from console.gui.kit.buttons import Button
 from console.gui.kit.forms import Dialog
 from console.gui.kit.inputs import Choice

@@ -4,8 +4,8 @@ from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QButtonGroup, QFrame
 
+from console.formats import joined
 from console.gui import theme
-from console.gui.formats import joined
 from console.gui.kit.cells import Cell, paint_rounded, pill
 from console.gui.kit.labels import Label, OneLine, tooltip
 from console.gui.kit.layout import STRETCH, column, panel, scrolling

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QFrame
 
+from console.formats import joined
 from console.gui.commands import Command
-from console.gui.formats import joined
 from console.gui.kit.labels import Label, OneLine
 from console.gui.kit.layout import restyle, row
 from console.gui.session import Session

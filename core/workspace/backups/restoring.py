@@ -38,4 +38,4 @@ def _hold_back(tx: WriteTx, header: archive.Header) -> None:
     tx.db.execute(
         workspace.update().values(paused=True, backed_up_at=header.made_at, backup_problem=None)
     )
-    tx.audit("workspace.restore", f"{header.made_at:%Y-%m-%d %H:%M} UTC")
+    tx.audit("workspace.restore", tx.settings.stamp(header.made_at))

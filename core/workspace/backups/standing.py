@@ -45,7 +45,7 @@ def standing_in(db: Connection) -> Standing:
 def record_success(tx: WriteTx, made_at: datetime) -> None:
     tx.require(Permission.ADMINISTER)
     tx.db.execute(workspace.update().values(backed_up_at=made_at, backup_problem=None))
-    tx.audit("workspace.backup", f"{made_at:%Y-%m-%d %H:%M} UTC")
+    tx.audit("workspace.backup", tx.settings.stamp(made_at))
 
 
 @exclusive

@@ -5,9 +5,10 @@ from datetime import UTC, date, datetime, timedelta
 import resources
 from core import inbox
 from core.records import audit, reports
-from core.records.actions import AREAS, action_name
+from core.records.actions import AREAS, action_name, subject_name
 from core.records.periods import Period
 from core.text import operation_id
+from core.workspace.settings import update_settings
 from tests.support.databases import only_on
 from tests.support.lottery import SPRING
 from tests.support.office import VISITOR
@@ -111,11 +112,21 @@ def test_the_log_is_filtered_by_period_person_area_and_subject(office):
     assert found(period=MARCH, area="team") == []
 
 
+def test_the_log_names_just_the_settings_that_changed(office):
+    same = {"name": "", "time_zone": "Asia/Taipei", "language": "en", "lottery_enabled": True}
+    office.admin.write(update_settings, **same, payment_instructions="One account")
+    office.admin.write(update_settings, **same, payment_instructions="Another")
+    [entry] = office.admin.read(audit.list_audit, audit.AuditFilter(limit=1))
+    assert subject_name(entry.action, entry.subject) == "Payment instructions"
+    with refused("invalid_input", "looks like Asia/Taipei"):
+        elsewhere = same | {"time_zone": "localtime"}
+        office.admin.write(update_settings, **elsewhere, payment_instructions="")
+
+
 def test_every_action_in_the_source_has_a_name_and_an_area():
     source = "".join(file.read_text("utf-8") for file in resources.ROOT.parent.glob("core/**/*.py"))
-    actions = set(
-        re.findall(r'(?:audit|audit_each|_change|_add)\(\s*(?:tx, )?"(\w+\.\w+)"', source)
-    )
+    calls = re.findall(r"(?:audit|audit_each|_change|_add)[(,]\s*.*", source)
+    actions = set(re.findall(r'"(\w+\.\w+)"', "".join(calls)))
     actions |= {f"card.{kind}" for kind in inbox.Kind}
     assert len(actions) > 40
     assert [it for it in actions if action_name(it) == it or it.split(".")[0] not in AREAS] == []
