@@ -55,7 +55,7 @@ def jobs(office, size):
     return {
         "Any list": pages(inbox.View) + pages(inbox.View, team_id=1, category="交通"),
         "The window's lists, for a category with no cards": pages(IN_THE_WINDOW, category="雪季"),
-        "The list of every card, for that category": pages([inbox.View.ALL], category="雪季"),
+        "The command line's list, for a team with no cards": pages([inbox.View.ALL], team_id=3),
         "Open a card": [partial(open_card, office.coordinator, request_id)],
     }
 
