@@ -16,6 +16,7 @@ from core.inbox.holding import (
     release_lost_cards,
     reopen,
     resolve,
+    transfer,
 )
 from core.inbox.listing import CardFilter, Counts, View, count_cards, list_cards, same_visitor
 from core.inbox.registering import Inquiry, Registration, new_request_id, register, register_all
@@ -57,5 +58,6 @@ __all__ = [
     "reply",
     "resolve",
     "same_visitor",
+    "transfer",
     "visitor_status",
 ]

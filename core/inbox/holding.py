@@ -1,11 +1,12 @@
 """Who holds a card. Each of these raises its version by one, and nothing else does."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from sqlalchemy import bindparam, select
 
 from core import outbox
 from core.access import Permission, WriteTx
+from core.access.teams import find_team
 from core.db.tables.inbox import cards, entries
 from core.errors import BadInput, Conflict, NotFound
 from core.i18n import _
@@ -37,7 +38,7 @@ def claim(tx: WriteTx, request_id: str, *, version: int) -> Card:
         raise policy.moved_on(card)
     record(tx, card, Kind.CLAIMED)
     if won.reminder_id or card.notification not in (None, outbox.Status.ACCEPTED):
-        outbox.withdraw(tx, [message_id for message_id in won if message_id])
+        _withdraw(tx, won)
         return find(tx, request_id)
     return card
 
@@ -63,19 +64,26 @@ def release(tx: WriteTx, request_id: str, *, version: int) -> Card:
 
 def hand_over(tx: WriteTx, request_id: str, *, version: int, to: int, note: str = "") -> Card:
     """Give a card to a colleague. A coordinator may reassign any open card."""
-    card = _lock_at(tx, request_id, version)
-    if card.state is State.RESOLVED or not tx.actor.may(Permission.COORDINATE):
-        policy.require_holder(tx, card)
+    card = _lock_to_pass_on(tx, request_id, version, note)
     receiver = tx.actor_for(to)
     if not (receiver and receiver.may_in_team(Permission.WORK_CARDS, card.team_id)):
         raise BadInput(_("That person can't work on this team's inquiries."), field="to")
     if to == card.holder_id:
         raise BadInput(_("That person already holds this inquiry."), field="to")
-    if note := optional_text(note, _("The note"), field="note", limit=TEXT_LIMIT):
-        record(tx, card, Kind.NOTE, note)
-    moved = tx.db.execute(_MOVE, {"card_id": card.id, **_held_by(tx, to)}).one()
-    outbox.withdraw(tx, [message_id for message_id in moved if message_id])
+    _withdraw(tx, tx.db.execute(_MOVE, {"card_id": card.id, **_held_by(tx, to)}).one())
     record(tx, card, Kind.HANDED_OVER, other_person_id=to)
+    return find(tx, request_id)
+
+
+def transfer(tx: WriteTx, request_id: str, *, version: int, team: str, note: str = "") -> Card:
+    """Put a card in another team's queue: one's own or, for a coordinator, any open one."""
+    card = _lock_to_pass_on(tx, request_id, version, note)
+    receiver = find_team(tx, team)
+    if receiver.id == card.team_id:
+        raise BadInput(_("This inquiry is already with that team."), field="to")
+    move = cards.update().where(cards.c.id == card.id).values(team_id=receiver.id)
+    _withdraw(tx, tx.db.execute(move.returning(*_ANNOUNCEMENTS)).one())
+    _requeue(tx, card, Kind.RELEASED, receiver.name)
     return find(tx, request_id)
 
 
@@ -158,6 +166,19 @@ def _lock_at(tx: WriteTx, request_id: str, version: int) -> Card:
     return card
 
 
+def _lock_to_pass_on(tx: WriteTx, request_id: str, version: int, note: str) -> Card:
+    card = _lock_at(tx, request_id, version)
+    if card.state is State.RESOLVED or not tx.actor.may(Permission.COORDINATE):
+        policy.require_holder(tx, card)
+    if note := optional_text(note, _("The note"), field="note", limit=TEXT_LIMIT):
+        record(tx, card, Kind.NOTE, note)
+    return card
+
+
+def _withdraw(tx: WriteTx, announcements: Iterable[int | None]) -> None:
+    outbox.withdraw(tx, [message_id for message_id in announcements if message_id])
+
+
 def _held_by(tx: WriteTx, person_id: int | None) -> dict[str, object]:
     return {
         "stage": Stage.CLAIMED,
@@ -168,12 +189,12 @@ def _held_by(tx: WriteTx, person_id: int | None) -> dict[str, object]:
     }
 
 
-def _requeue(tx: WriteTx, card: Card, kind: Kind) -> None:
+def _requeue(tx: WriteTx, card: Card, kind: Kind, team: str = "") -> None:
     forgotten = dict.fromkeys(
         ("holder_id", "outcome", "claimed_at", "notification_id", "reminder_id")
     )
     tx.db.execute(
         _MOVE, {"card_id": card.id, "stage": Stage.WAITING, "updated_at": tx.now, **forgotten}
     )
-    record(tx, card, kind)
+    record(tx, card, kind, team)
     notify(tx, [card.id])

@@ -1,5 +1,6 @@
 """A confirmed inquiry becomes a card, exactly once."""
 
+import re
 import secrets
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass
@@ -93,7 +94,8 @@ def _first_entry(tx: WriteTx, card_id: int, inquiry: Inquiry) -> dict[str, objec
     """Someone who phoned is found again by their name or number."""
     row = entry_row(tx, card_id, Kind.VISITOR, inquiry.text)
     if not is_user_id(inquiry.owner):
-        row["search_text"] = searchable(f"{inquiry.owner} {inquiry.text}")
+        as_dialled = re.sub(r"\D", "", inquiry.owner)
+        row["search_text"] = searchable(f"{inquiry.owner} {as_dialled} {inquiry.text}")
     return row
 
 

@@ -27,7 +27,7 @@ class Kind(StrEnum):
     REPLY = "reply"
     NOTE = "note"
     CLAIMED = "claimed"
-    RELEASED = "released"
+    RELEASED = "released"  # If it went to another team, its text is that team's name.
     HANDED_OVER = "handed_over"
     RESOLVED = "resolved"  # Its text is the outcome.
     REOPENED = "reopened"

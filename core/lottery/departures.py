@@ -143,7 +143,10 @@ def list_departures(tx: ReadTx, *, trip: str | None = None, past: bool = True) -
 
 
 def no_such_departure(code: str, field: str = "departure") -> NotFound:
-    return NotFound(_("There is no departure “{code}”.").format(code=code), field=field)
+    message = _("There is no departure “{code}”.")
+    if field == "backups":
+        message = _("There is no departure “{code}”, which is given as a backup.")
+    return NotFound(message.format(code=code), field=field)
 
 
 def _to_departure(tx: ReadTx, row: Row[*tuple[Any, ...]]) -> Departure:

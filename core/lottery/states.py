@@ -56,7 +56,7 @@ class LotteryState(StrEnum):
     @property
     def label(self) -> str:
         return {
-            LotteryState.APPLIED: pgettext("order", "Applied"),
+            LotteryState.APPLIED: pgettext("order", "In the draw"),
             LotteryState.WON: pgettext("order", "Won"),
             LotteryState.LOST: pgettext("order", "Lost"),
         }[self]

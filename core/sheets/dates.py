@@ -50,6 +50,14 @@ def read_day(text: str) -> Day:
     return day
 
 
+def read_date(text: str) -> date:
+    """One date with its year, and nothing else."""
+    found = re.fullmatch(rf"({_THREE_PARTS}|20\d{{6}}|1\d{{6}}){_WEEKDAY}", fold(text))
+    if not found or not (day := read_day(found[1])).year:
+        raise BadInput(_("Write the date as 2027/02/14 or 116/02/14."))
+    return date(day.year, day.month, day.day)
+
+
 def _with_year(text: str, parts: list[str]) -> Day:
     first, second, third = map(int, parts)
     if len(parts[0]) > 2:

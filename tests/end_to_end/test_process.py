@@ -54,9 +54,8 @@ def test_the_demo_opens_takes_a_claim_and_exits_0_without_a_warning(on_screen, t
         if not database.exists():
             return False
         with closing(sqlite3.connect(database)) as db, suppress(sqlite3.OperationalError):
-            return db.execute("SELECT holder_id FROM cards WHERE request_id = 'R-0412'").fetchone()[
-                0
-            ]
+            holder = "SELECT holder_id FROM cards WHERE request_id = 'R-0412'"
+            return db.execute(holder).fetchone()[0]
 
     with subprocess.Popen([*DUTYDESK, "demo"], env=demo, stderr=subprocess.PIPE) as program:
         try:

@@ -12,7 +12,7 @@ from console.formats import joined
 from console.gui.commands import Command, offer
 from console.gui.inbox import files
 from console.gui.inbox.composer import Composer
-from console.gui.inbox.dialogs import EarlierCards, FollowUp, HandOver, Resolve
+from console.gui.inbox.dialogs import EarlierCards, FollowUp, HandOver, Resolve, receivers
 from console.gui.inbox.steps import Steps
 from console.gui.inbox.timeline import Timeline
 from console.gui.kit.buttons import Button, CommandButton, MenuButton
@@ -27,7 +27,6 @@ from core import inbox
 from core.access import Permission
 from core.errors import DeskError, NotAllowed, NotFound
 from core.i18n import _, ngettext
-from core.inbox.choices import colleagues
 from core.text import ERASED
 
 _ROOMY = 660  # Any narrower, and a row of buttons would crowd the title out.
@@ -223,11 +222,15 @@ class CardView(QStackedWidget):
 
     def _hand_over(self) -> None:
         if card := self.card:
-            self._session.read(colleagues, card.request_id).then(
+            self._session.read(receivers, card).then(
                 self,
-                lambda names: HandOver(self, self._session, card, names).open(),
+                lambda options: HandOver(self, self._session, card, options, self._passed).open(),
                 self.banner.show_error,
             )
+
+    def _passed(self, card: inbox.Card) -> None:
+        if not self._session.actor.may_in_team(Permission.WORK_CARDS, card.team_id):
+            self.open(None)
 
     def _resolve(self) -> None:
         if card := self.card:

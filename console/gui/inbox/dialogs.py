@@ -2,20 +2,24 @@
 
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from functools import partial
 
 from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
 from console.gui.inbox.wording import card_list
 from console.gui.kit.buttons import Button
+from console.gui.kit.dates import Moment
 from console.gui.kit.forms import Dialog
-from console.gui.kit.inputs import Choice, Editor, Moment, OneOf
+from console.gui.kit.inputs import Choice, Editor, OneOf
 from console.gui.session import Session
 from console.gui.theme import Tone
 from console.gui.work import Job
 from core import inbox
+from core.access import ReadTx
+from core.access.teams import list_teams
 from core.errors import BadInput
 from core.i18n import _, pgettext
-from core.inbox.choices import Choices
+from core.inbox.choices import Choices, colleagues
 from core.offline.journal import Writing
 from core.text import operation_id
 
@@ -50,25 +54,43 @@ class NewInquiry(Dialog):
         return self._session.write(inbox.register, inbox.Inquiry(self._request_id, *fields))
 
 
+def receivers(tx: ReadTx, card: inbox.Card) -> dict[int | str, str]:
+    """Colleagues by id, then the other teams by name."""
+    queue = _("The queue of {team}")
+    teams = (team.name for team in list_teams(tx) if team.id != card.team_id)
+    options: list[tuple[int | str, str]] = [
+        *colleagues(tx, card.request_id).items(),
+        *((name, queue.format(team=name)) for name in teams),
+    ]
+    return dict(options)
+
+
 class HandOver(Dialog):
     def __init__(
-        self, parent: QWidget, session: Session, card: inbox.Card, colleagues: dict[int, str]
+        self,
+        parent: QWidget,
+        session: Session,
+        card: inbox.Card,
+        options: dict[int | str, str],
+        done: Callable[[inbox.Card], object],
     ) -> None:
         super().__init__(parent, _("Hand over {request_id}").format(request_id=card.request_id))
-        if not colleagues:
+        self._session, self._card = session, card
+        if not options:
             self.form.add_text(_("Nobody else can work on this team's inquiries."))
             return
-        self.to = self.form.add("to", _("Hand it to"), Choice(colleagues))
+        self.to = self.form.add("to", _("Hand it to"), Choice(options))
         self.note = self.form.add("note", _("What they should know (optional)"), Editor(lines=3))
-        self.confirm_with(
-            _("Hand over"),
-            lambda: session.write(
-                inbox.hand_over,
-                card.request_id,
-                version=card.claim_version,
-                to=self.to.value,
-                note=self.note.text(),
-            ),
+        self.confirm_with(_("Hand over"), self._start, done)
+
+    def _start(self) -> Job[inbox.Card]:
+        to, card = self.to.value, self._card
+        if isinstance(to, int):
+            move = partial(inbox.hand_over, to=to)
+        else:
+            move = partial(inbox.transfer, team=to)
+        return self._session.write(
+            move, card.request_id, version=card.claim_version, note=self.note.text()
         )
 
 
@@ -108,13 +130,15 @@ class FollowUp(Dialog):
             _("It stays yours, and comes back then or when the visitor writes."), "muted"
         )
         self.when = self.form.add("when", _("Bring it back"), OneOf(times))
-        self.other = self.form.add("at", _("Date and time"), Moment(morning + timedelta(days=2)))
+        self.other = self.form.add(
+            "at", _("Date and time"), Moment(morning + timedelta(days=2), "at")
+        )
         self.form.reveal(self.other, False)
         self.when.changed.connect(lambda: self.form.reveal(self.other, self.when.value == "other"))
         self.confirm_with(_("Save"), self._start)
 
     def _start(self) -> Job[inbox.Card]:
-        at = self.other.value if isinstance(self.when.value, str) else self.when.value
+        at = self.other.required if isinstance(self.when.value, str) else self.when.value
         return self._session.write(inbox.follow_up, self._card.request_id, at=at)
 
 

@@ -31,6 +31,8 @@ def event(entry: Entry) -> str:
     if entry.kind is Kind.RESOLVED:
         sentence = _("{name} resolved it: {outcome}")
         return sentence.format(name=entry.author, outcome=Outcome(entry.text).label)
+    if entry.kind is Kind.RELEASED and entry.text:
+        return _("{name} passed it to {team}").format(name=entry.author, team=entry.text)
     sentence = {
         Kind.CLAIMED: _("{name} claimed this inquiry"),
         Kind.RELEASED: _("{name} put it back in the queue"),

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QApplication,
@@ -26,6 +26,8 @@ from core.i18n import _
 T = TypeVar("T")
 W = TypeVar("W", bound=QWidget)
 
+_TITLE_BAR = 40
+
 
 class Form(QWidget):
     def __init__(self) -> None:
@@ -45,6 +47,9 @@ class Form(QWidget):
         self.fields[field] = widget
         error = self._errors[field] = Label(role="error", wrap=True)
         error.hide()
+        for box in (widget, *widget.findChildren(QLineEdit)):
+            if isinstance(box, QLineEdit | QPlainTextEdit):
+                box.textChanged.connect(error.hide)
         parts: list[QWidget] = [widget, error]
         if hint:
             parts.append(Label(hint, "small", wrap=True))
@@ -166,6 +171,7 @@ class Dialog(QDialog):
         return self.confirm_button
 
     def open(self) -> None:
+        self._place()
         super().open()
         usable = (each for each in self.form.fields.values() if each.isEnabled())
         default = (each for each in self.findChildren(Button) if each.isDefault())
@@ -198,6 +204,16 @@ class Dialog(QDialog):
         if event.type() is QEvent.Type.LayoutRequest and self.isVisible():
             self._grow()
         return super().eventFilter(watched, event)
+
+    def _place(self) -> None:
+        """Left to the window manager, one that grew as it opened would land in a corner."""
+        self.ensurePolished()
+        room = self.screen().availableGeometry().adjusted(0, _TITLE_BAR, 0, 0)
+        area = QRect(QPoint(), self.sizeHint())
+        area.moveCenter((self.parentWidget() or self).geometry().center())
+        area.moveLeft(max(room.left(), min(area.left(), room.right() - area.width())))
+        area.moveTop(max(room.top(), min(area.top(), room.bottom() - area.height())))
+        self.setGeometry(area)
 
     def _grow(self) -> None:
         """Downwards, so that nothing moves from under the pointer, but never off the screen."""

@@ -1,16 +1,14 @@
 """Things to type in and choose from. Half-composed Zhuyin never counts as text."""
 
 from collections.abc import Iterable, Mapping
-from datetime import datetime
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QDate, QEvent, Qt, QTime, QTimer, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QCheckBox,
     QComboBox,
-    QDateTimeEdit,
     QGridLayout,
     QLineEdit,
     QPlainTextEdit,
@@ -162,20 +160,3 @@ class OneOf(QWidget, Generic[T]):
     @property
     def value(self) -> T:
         return next(value for value, button in self.buttons.items() if button.isChecked())
-
-
-class Moment(QDateTimeEdit):
-    """A date and time in the zone of the one it starts from, whatever this PC's zone is."""
-
-    def __init__(self, start: datetime) -> None:
-        super().__init__(calendarPopup=True, displayFormat="yyyy/MM/dd HH:mm")
-        self._zone = start.tzinfo
-        self.setDate(QDate(start.year, start.month, start.day))
-        self.setTime(QTime(start.hour, start.minute))
-
-    @property
-    def value(self) -> datetime:
-        day, time = self.date(), self.time()
-        return datetime(
-            day.year(), day.month(), day.day(), time.hour(), time.minute(), tzinfo=self._zone
-        )

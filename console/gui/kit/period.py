@@ -50,7 +50,7 @@ class PeriodBox(QWidget):
         self.name = Choice({name: name for name in self._named()} | {"": _("Other dates")})
         self.name.setMinimumWidth(px(150))
         first = self._named()[self.name.value]
-        self.since, self.until = DateBox(first.since), DateBox(first.until)
+        self.since, self.until = DateBox(first.since, "period"), DateBox(first.until, "period")
         self.name.setAccessibleName(_("Period"))
         self.since.setAccessibleName(_("First day"))
         self.until.setAccessibleName(_("Last day"))
@@ -59,12 +59,15 @@ class PeriodBox(QWidget):
         self.name.currentIndexChanged.connect(self._follow_name)
         session.ticked.connect(self._follow_name)
         for box in (self.since, self.until):
-            box.setKeyboardTracking(False)  # Half a typed year is not a date.
-            box.dateChanged.connect(self._typed)
+            box.changed.connect(self._typed)
 
     @property
     def value(self) -> Period:
         return Period(self.since.value, self.until.value)
+
+    @property
+    def required(self) -> Period:
+        return Period(self.since.required, self.until.required)
 
     def _follow_name(self) -> None:
         period = self._named().get(self.name.value, self.value)

@@ -165,6 +165,8 @@ class DepartureView(QWidget):
         self._offer_actions()
 
     def _not_read(self, error: DeskError) -> None:
+        if not self.shown:
+            self.table.show_items([], empty=self._session.needs_database or error.summary)
         self.progress.hide()
         self._session.report(error)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from console.formats import joined
+from console.formats import joined, sentences
 from console.gui.kit.buttons import Button
 from console.gui.kit.cells import Cell, pill
 from console.gui.kit.drops import Drops, Source
@@ -91,7 +91,7 @@ class Import(Dialog):
         self.form.body.addLayout(row((self.kind, 2), (self.sheet, 2), (self.departure, 3)))
 
     def _choose_file(self) -> None:
-        kinds = [_("Spreadsheets (*.xlsx *.csv *.tsv *.txt)"), _("All files (*)")]
+        kinds = [_("Spreadsheets (*.xlsx *.xls *.csv *.tsv *.txt)"), _("All files (*)")]
         ask_to_open(self, _("Choose a file…").rstrip("…"), kinds, self._take)
 
     def _paste(self) -> None:
@@ -208,7 +208,7 @@ class ImportedView(QWidget):
         self.summary = Label(role="heading", wrap=True)
         columns: list[Column[ImportedOrder]] = [
             Column(_("Row"), lambda each: str(each.row), 50, right=True),
-            Column(_("Order"), lambda each: each.order_number, 130),
+            Column(_("Order"), lambda each: each.order_number, wording.NUMBER_WIDTH),
             Column(_("Departure"), lambda each: each.departure, 110),
             Column(_("Full name"), lambda each: each.leader),
             Column(_("Party size"), lambda each: str(each.party_size), 52, right=True),
@@ -235,4 +235,6 @@ def _summary(saved: Imported | Batch) -> str:
     if isinstance(saved, Batch):
         return wording.applied(saved)
     summary = _("New orders: {created} (waitlisted: {waitlisted}). Already here: {existing}.")
-    return summary.format(**vars(saved))
+    where = _(", ").join(dict.fromkeys(each.departure for each in saved.orders if each.new))
+    added = where and _("Departures: {codes}.").format(codes=where)
+    return sentences(summary.format(**vars(saved)), added).strip()

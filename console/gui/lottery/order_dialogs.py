@@ -9,7 +9,9 @@ from console.gui.kit.forms import Dialog
 from console.gui.kit.inputs import Choice, Number, OneOf
 from console.gui.lottery import wording
 from console.gui.session import Session
+from console.gui.work import Job
 from core import lottery
+from core.errors import BadInput
 from core.i18n import _
 from core.lottery import Departure, Order, OrderPage
 from core.text import operation_id
@@ -31,16 +33,24 @@ class Pay(_OrderDialog):
         hint = _("Still to pay in all: {amount}").format(amount=money(max(0, order.balance)))
         self.amount = self.form.add("amount", _("Amount (NT$)"), Number(usual), hint)
         self.reference = self.form.add("reference", _("Bank reference (optional)"), QLineEdit())
+        self._session, self._order, self._queried = session, order, 0
         self.amount.selectAll()
-        self.confirm_with(
-            _("Record the payment"),
-            lambda: session.write(
-                lottery.pay,
-                order.order_number,
-                amount=self.amount.value(),
-                reference=self.reference.text(),
-                operation_id=self.operation,
-            ),
+        self.confirm_with(_("Record the payment"), self._start)
+
+    def _start(self) -> Job[Order]:
+        """People do overpay, but a slip of one zero is likelier."""
+        amount = self.amount.value()
+        if amount > self._order.balance and amount != self._queried:
+            self._queried = amount
+            message = _("That is {amount} more than is owed. If that is right, confirm it.")
+            excess = money(amount - max(0, self._order.balance))
+            raise BadInput(message.format(amount=excess), field="amount")
+        return self._session.write(
+            lottery.pay,
+            self._order.order_number,
+            amount=amount,
+            reference=self.reference.text(),
+            operation_id=self.operation,
         )
 
 

@@ -17,8 +17,8 @@ _ROOMY = 780  # Narrower than this, two columns give way to what applying would 
 class OrderTable(Table[Order]):
     def __init__(self, staging: Staging) -> None:
         columns: list[Column[Order]] = [
-            Column(_("Order"), lambda order: order.order_number, 124),
-            Column(_("Contact"), lambda order: order.contact.name, 124),
+            Column(_("Order"), lambda order: order.order_number, wording.NUMBER_WIDTH),
+            Column(_("Contact"), lambda order: order.contact.name, 108),
             Column(pgettext("column", "People"), lambda order: str(order.party_size), 52, True),
             Column(_("Backups"), wording.backups, 104),
             Column(_("Paid"), lambda order: f"{order.paid:,}", 78, right=True),

@@ -24,6 +24,7 @@ from console.gui.session import Session
 from console.gui.theme import Tone
 from console.gui.watch import Watch
 from core import lottery
+from core.errors import DeskError
 from core.i18n import _
 from core.lottery import OrderPage, Traveller
 from core.lottery.states import DECIDED
@@ -39,7 +40,7 @@ class OrderView(QWidget):
         self._number = ""
         self.order: OrderPage | None = None
         self._revealed: tuple[Traveller, ...] = ()
-        self._watch: Watch[OrderPage] = Watch(session, self, self._show)
+        self._watch: Watch[OrderPage] = Watch(session, self, self._show, self._not_read)
         self.offered = self._make_actions()
         more = [self.offered[name] for name in ("correct", "release", "cancel")]
         self.buttons = {
@@ -154,6 +155,11 @@ class OrderView(QWidget):
         self._body.show()
         for form in self.window().findChildren(AmendOrder):
             form.catch_up(order)
+
+    def _not_read(self, error: DeskError) -> None:
+        if not self.order:
+            self.header.about.setText(self._session.needs_database or error.summary)
+        self._session.report(error)
 
     def _show_family(self, order: OrderPage) -> None:
         for button in self.relatives.values():

@@ -38,7 +38,7 @@ class BatchView(QWidget):
         self.tally, self.totals = Label(role="heading", wrap=True), Label(wrap=True)
         self.quota = Banner()
         columns: list[Column[Result | Promotion]] = [
-            Column(_("Order"), lambda each: each.order_number, 130),
+            Column(_("Order"), lambda each: each.order_number, wording.NUMBER_WIDTH),
             Column(_("Contact"), lambda each: self._names.get(each.order_number, ""), 124),
             Column(_("Result"), _outcome, 110),
             Column(_("After applying"), _effect),

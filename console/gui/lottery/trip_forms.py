@@ -1,7 +1,8 @@
 """The forms for trips and departures."""
 
 from collections.abc import Callable, Sequence
-from datetime import timedelta
+from dataclasses import replace
+from datetime import date, timedelta
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -13,6 +14,7 @@ from console.gui.lottery import wording
 from console.gui.session import Session
 from console.gui.work import Job
 from core import lottery
+from core.errors import BadInput
 from core.i18n import _
 from core.lottery import AllocationMode, Departure, Order, QuotaWindow, Terms, Trip
 
@@ -78,7 +80,8 @@ class TripForm(Dialog):
 
 
 class _TermsForm(Dialog):
-    def add_terms(self, terms: Terms, about_date: str = "") -> None:
+    def add_terms(self, terms: Terms, today: date, about_date: str = "") -> None:
+        self._earliest = min(today, terms.date)
         form, modes = self.form, {each: each.label for each in AllocationMode}
         self.date = form.add("date", _("Date"), DateBox(terms.date), about_date)
         self.mode = form.add("mode", _("How seats are given"), Choice(modes, terms.mode))
@@ -88,8 +91,10 @@ class _TermsForm(Dialog):
 
     @property
     def terms(self) -> Terms:
+        if (day := self.date.required) < self._earliest:
+            raise BadInput(_("That date has passed."), field="date")
         amounts = self.price.value(), self.deposit.value()
-        return Terms(self.date.value, self.capacity.value(), self.mode.value, *amounts)
+        return Terms(day, self.capacity.value(), self.mode.value, *amounts)
 
 
 class NewDeparture(_TermsForm):
@@ -108,11 +113,11 @@ class NewDeparture(_TermsForm):
         self._session, today = session, session.now.date()
         names = {each.code: each.name for each in trips}
         self.trip = self.form.add("trip", _("Trip"), Choice(names, like.trip if like else trip))
-        self.add_terms(_terms(like) if like else Terms(today, 12, AllocationMode.LOTTERY))
-        self.date.choose(max(today, self.date.value) + timedelta(weeks=1))
+        terms = _terms(like) if like else Terms(today, 12, AllocationMode.LOTTERY)
+        self.add_terms(replace(terms, date=max(today, terms.date) + timedelta(weeks=1)), today)
         self.code = self.form.add("code", _("Code (optional)"), QLineEdit())
         self.trip.currentIndexChanged.connect(self._suggest_code)
-        self.date.dateChanged.connect(self._suggest_code)
+        self.date.changed.connect(self._suggest_code)
         self._suggest_code()
         self.confirm_with(_("Save"), self._add, done)
 
@@ -120,10 +125,10 @@ class NewDeparture(_TermsForm):
         self.code.setPlaceholderText(f"{self.trip.value}-{self.date.value:%y%m%d}")
 
     def _add(self) -> Job[Departure]:
+        terms = self.terms
+        self.date.choose(terms.date)  # So that the suggested code has it.
         code = self.code.text().strip() or self.code.placeholderText()
-        return self._session.write(
-            lottery.add_departure, code, trip=self.trip.value, terms=self.terms
-        )
+        return self._session.write(lottery.add_departure, code, trip=self.trip.value, terms=terms)
 
 
 class EditDeparture(_TermsForm):
@@ -131,7 +136,7 @@ class EditDeparture(_TermsForm):
         super().__init__(parent, _("Edit {code}").format(code=departure.code))
         self._session, self._departure = session, departure
         told = _("If you change it, every party on this departure gets a notice.")
-        self.add_terms(_terms(departure), told)
+        self.add_terms(_terms(departure), session.now.date(), told)
         self.reprice = self.form.add_tick(
             "reprice",
             _("Existing orders take this price too"),

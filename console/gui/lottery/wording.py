@@ -21,6 +21,7 @@ from core.lottery import (
 from core.lottery.sheets.phones import hyphenated
 
 NOTHING = "—"
+NUMBER_WIDTH = 164  # Of a column: a form's order number, with its “.T1”.
 
 
 def departure_tile(departure: Departure, marks: int) -> Tile:

@@ -17,6 +17,7 @@ from console.gui.kit.table import Column, Table
 from console.gui.kit.undo import UndoBanner
 from console.gui.lottery import exporting, wording
 from console.gui.lottery import order_dialogs as dialogs
+from console.gui.lottery.order_facts import totals
 from console.gui.lottery.order_view import OrderView
 from console.gui.session import Session
 from core import lottery
@@ -44,7 +45,7 @@ class OrderList(Worklist[Order]):
         self, session: Session, name: str, about: str, empty: str, *more: Column[Order]
     ) -> None:
         columns: list[Column[Order]] = [
-            Column(_("Order"), lambda order: order.order_number, 130),
+            Column(_("Order"), lambda order: order.order_number, wording.NUMBER_WIDTH),
             Column(_("Contact"), lambda order: order.contact.name, 130),
             Column(_("Phone"), wording.phone, 130),
             Column(_("Departure"), wording.outing),
@@ -113,7 +114,7 @@ class Overdue(OrderList):
 class Calls(Worklist[Call]):
     def __init__(self, session: Session) -> None:
         columns: list[Column[Call]] = [
-            Column(_("Order"), lambda call: call.order.order_number, 130),
+            Column(_("Order"), lambda call: call.order.order_number, wording.NUMBER_WIDTH),
             Column(_("Contact"), lambda call: call.order.contact.name, 130),
             Column(_("Phone"), lambda call: wording.phone(call.order), 130),
             Column(_("What to tell them"), lambda call: call.notice.kind.label),
@@ -125,7 +126,8 @@ class Calls(Worklist[Call]):
         super().__init__(session, about, table, lambda call: call.order)
         self.done_button = self.add_row_button(_("I have told them"), self._tick)
         self.ticked, self._who, self.script = UndoBanner(), Label(role="heading"), Label(wrap=True)
-        self._script = panel(column(self._who, self.script, margins=(12, 12)), "footer")
+        self.money = Label(role="muted", wrap=True)  # It may have moved on since the notice.
+        self._script = panel(column(self._who, self.script, self.money, margins=(12, 12)), "footer")
         self._script.hide()
         if layout := self.layout():
             layout.addWidget(self._script)
@@ -140,6 +142,7 @@ class Calls(Worklist[Call]):
         if call:
             self._who.setText(wording.contact(call.order))
             self.script.setText(call.notice.text)
+            self.money.setText(_("As of now: {totals}").format(totals=totals(call.order)))
 
     def _tick(self, call: Call) -> None:
         mark = partial(self.session.write, lottery.mark_called, call.notice.id)

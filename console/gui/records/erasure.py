@@ -56,12 +56,12 @@ class ErasurePage(Listing[Candidate]):
     def _ask_for_day(self) -> None:
         dialog = Dialog(self, _("Erase old records"))
         hint = _("Open inquiries, and orders on which money may be owed, are kept.")
-        box = DateBox(self.session.now.date() - timedelta(days=365))
+        box = DateBox(self.session.now.date() - timedelta(days=365), "period")
         dialog.form.add("period", _("Everything closed before"), box, hint)
         desk = self.session.desk
 
         def start() -> Job[tuple[subjects.ClosedBefore, Erasure]]:
-            subject = subjects.ClosedBefore(box.value)
+            subject = subjects.ClosedBefore(box.required)
             return self.session.run(lambda: (subject, desk.read(erasure.preview, subject)))
 
         def previewed(found: tuple[subjects.ClosedBefore, Erasure]) -> None:

@@ -67,7 +67,7 @@ class Exports(Listing[Export]):
         dialog.confirm_with(
             _("Ask"),
             lambda: self.session.write(
-                exports.request, period.value, team=team.value, conversations=whole.isChecked()
+                exports.request, period.required, team=team.value, conversations=whole.isChecked()
             ),
             self._asked,
         )

@@ -54,7 +54,7 @@ def import_orders(tx: WriteTx, sheet: OrderSheet) -> Imported:
     else:
         bookings = {each.row: each.booking for each in listed}
     known = rows.locate(tx, (booking.number for booking in bookings.values()))
-    booked = _book(tx, bookings, known, faults)
+    booked = _book(tx, bookings, known, faults, numbered=not from_a_form)
     faults.refuse()
     if from_a_form:
         responses.remember(tx, listed, bookings)
@@ -93,7 +93,12 @@ def _with_codes(tx: WriteTx, sheet: OrderSheet, faults: Faults) -> list[response
 
 
 def _book(
-    tx: WriteTx, bookings: Mapping[int, Booking], known: Mapping[str, rows.AnyRow], faults: Faults
+    tx: WriteTx,
+    bookings: Mapping[int, Booking],
+    known: Mapping[str, rows.AnyRow],
+    faults: Faults,
+    *,
+    numbered: bool,
 ) -> Booked:
     try:
         return book_all(tx, bookings.values())
@@ -118,7 +123,7 @@ def _book(
             causes[booking.number] = Conflict(message, code=taken)
     for row, booking in bookings.items():
         if cause := causes.get(booking.number):
-            faults.add(row, cause, about=booking.number)
+            faults.add(row, cause, about=booking.number if numbered else "")
     faults.refuse()
     amended = {booking.number for booking in changed}
     return book_all(tx, (it for it in bookings.values() if it.number not in amended))

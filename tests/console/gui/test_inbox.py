@@ -160,12 +160,25 @@ def test_a_message_that_arrives_behind_the_dialog_stops_the_resolution(office, v
 def test_a_card_is_handed_over_with_a_note(office, vera):
     vera.click(open_card(vera).buttons[Command.HAND_OVER])
     dialog = vera.dialog(HandOver)
-    assert [dialog.to.itemText(n) for n in range(dialog.to.count())] == ["Ada", "Colin", "Cora"]
+    offered = [dialog.to.itemText(n) for n in range(dialog.to.count())]
+    assert offered == ["Ada", "Colin", "Cora", "The queue of Food"]
     vera.press("Down")
     vera.type(dialog.note, "Ring after six")
     vera.confirm(dialog)
     assert office.admin.read(inbox.open_card, "R-1").claimed_by == "Colin"
     assert said(office, "note") == ["Ring after six"]
+
+
+@on_sqlite
+def test_a_card_is_passed_to_another_team_and_leaves_the_screen(vera, at_desk):
+    view = open_card(vera)
+    vera.click(view.buttons[Command.HAND_OVER])
+    dialog = vera.dialog(HandOver)
+    vera.press("End")
+    vera.confirm(dialog)
+    vera.until(lambda: view.card is None)
+    theirs = open_card(at_desk("outsider"), place="waiting")
+    assert "Vera passed it to Food" in theirs.timeline.toPlainText()
 
 
 @on_sqlite

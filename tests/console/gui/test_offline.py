@@ -130,6 +130,19 @@ def test_with_the_server_stopped_work_goes_on_and_catches_up_by_itself(office, p
 
 
 @shared
+def test_a_departure_that_cannot_be_read_offline_says_why(control, start):
+    control.departure("A")
+    control.departure("B")
+    ada = start("Ada")
+    screen = ada.visit("departures")
+    ada.until(lambda: screen.view.shown)
+    ada.choose(Command.WORK_OFFLINE)
+    ada.until(lambda: ada.console.session.offline)
+    ada.click_row(screen.listed, lambda departure: departure.code == "B")
+    ada.until(lambda: "offline" in screen.view.table.empty_text)
+
+
+@shared
 def test_the_check_up_follows_an_outage_and_can_be_reached_during_one(postgres, start):
     def until_database_is(state, health):
         vera.until(lambda: state in health.findings[Topic.DATABASE].text)

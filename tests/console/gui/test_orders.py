@@ -162,11 +162,23 @@ def test_overdue_seats_are_released_from_the_list_or_the_page(office, control, l
     assert control.booked("A") == 0
 
 
+def test_a_payment_beyond_what_is_owed_is_queried_once(control, lin):
+    control.book("A-1", "A")
+    pay = press(lin, open_order(lin, "A-1"), "pay", dialogs.Pay)
+    lin.type(pay.amount, "30000")
+    lin.click(pay.confirm_button)
+    assert "NT$25,000 more than is owed" in pay.form.error_text
+    assert control.order("A-1").paid == 0
+    lin.confirm(pay)
+    assert control.order("A-1").paid == 30_000
+
+
 def test_a_call_shows_what_to_say_and_is_ticked_off_or_put_back(control, lin):
     control.book("A-1", "A", line=False)
     control.win("A-1")
     calls = worklist(lin, "calls", "A-1")
     assert "Pay into account 000-123." in calls.script.text()
+    assert "Still to pay NT$5,000" in calls.money.text()
 
     lin.click(calls.done_button)
     lin.until(lambda: not calls.table.items and not calls.script.isVisible())

@@ -9,6 +9,8 @@ from core.workspace import settings
 from tests.support.races import race
 from tests.support.refusals import refused
 
+FOOD = "C" + "f" * 32
+
 
 @pytest.fixture
 def held(office):
@@ -121,6 +123,22 @@ def test_a_coordinator_may_assign_a_waiting_card(office):
     )
     assert card.claimed_by == "Vera"
     assert notifications(office) == [("cancelled", 1)]
+
+
+def test_a_card_passed_to_another_team_waits_there_and_that_team_is_told(office):
+    office.admin.write(people.update_team, "Food", name="Food", notify=FOOD, remind_after=None)
+    office.register()
+    with refused("invalid_input", "already with"):
+        office.coordinator.write(inbox.transfer, "R-1", version=1, team="travel")
+    office.coordinator.write(inbox.transfer, "R-1", version=1, team="food", note="Their job")
+
+    card = office.outsider.read(inbox.open_card, "R-1")
+    assert (card.team, card.waiting, card.claim_version) == ("Food", True, 2)
+    assert [each.text for each in card.entries[1:]] == ["Their job", "Food"]
+    assert notifications(office) == [("cancelled", 1), ("pending", 2)]
+    assert office.sql("SELECT recipient FROM outbox WHERE status = 'pending'") == [(FOOD,)]
+    assert office.volunteer.read(inbox.list_cards, inbox.CardFilter()) == []
+    assert office.register().team == "Food"
 
 
 def test_resolving_records_the_outcome_and_a_repeat_does_nothing(office, held):

@@ -29,11 +29,12 @@ def stocked(request, office, monkeypatch):
 
 def test_search_finds_any_piece_of_text_within_the_persons_teams(stocked):
     stocked.register("F-1", team="Food", text="玉山 bus")
-    stocked.register("P-1", owner="王小明 0912", category="失物")
+    stocked.register("P-1", owner="王小明 0912-345-678", category="失物")
     stocked.volunteer.write(inbox.add_note, "R-3", "已回電", operation_id="op")
     expected = {
         "山": ["R-3", "R-1"],
         "山屋": ["R-1"],
+        "0912345678": ["P-1"],
         "玉山 嗎": ["R-1"],
         "玉山 bus": [],
         "bus": ["R-2"],
