@@ -182,6 +182,7 @@ class Import(Dialog):
         self.check_button.setText(_("Preview") if self.mapping else _("Check again"))
         self.check_button.setVisible(refusal is not None)
         self.confirm_button.setVisible(refusal is None)
+        (self.check_button if refusal else self.confirm_button).setDefault(True)
 
     def _change_columns(self) -> None:
         if self.plan and self.plan.table and not self.form.busy:

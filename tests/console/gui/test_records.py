@@ -1,6 +1,7 @@
 from datetime import timedelta
 
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCalendarWidget, QFileDialog, QTableView
 
 from console.gui.kit.forms import Dialog
 from console.gui.records.erasure import Confirmation
@@ -46,6 +47,17 @@ def test_a_named_period_moves_on_overnight_and_a_typed_one_stays(at_desk, monkey
     session.ticked.emit()
     assert named.value == Period(today - timedelta(days=28), today + timedelta(days=1))
     assert typed.value == Period(today, today)
+
+
+def test_a_day_is_picked_from_the_calendar_by_keyboard(at_desk):
+    cora = at_desk("coordinator")
+    period = cora.visit("reports").period
+    first = period.value.since
+    period.since.calendar_action.trigger()
+    days = period.findChild(QCalendarWidget).findChild(QTableView)
+    for key in (Qt.Key.Key_Right, Qt.Key.Key_Return):
+        cora.qtbot.keyClick(days, key)
+    assert (period.value.since, period.name.currentText()) == (first + timedelta(1), "Other dates")
 
 
 def test_an_export_is_asked_for_approved_saved_and_found_in_the_log(office, at_desk, tmp_path):
