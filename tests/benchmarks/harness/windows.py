@@ -1,6 +1,7 @@
 """The real window, run as the program runs it. This imports no test tool, to keep memory true."""
 
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
@@ -73,9 +74,18 @@ def settle(view):
 
 
 def wait(seconds):
-    loop = QEventLoop()
-    QTimer.singleShot(round(seconds * 1000), loop.quit)
+    loop, timer = _waiting()
+    timer.start(round(seconds * 1000))
     loop.exec()
+
+
+@cache
+def _waiting():
+    """Made once: `QTimer.singleShot` leaks a few bytes at each call, which `leaks` would count."""
+    loop = QEventLoop()
+    timer = QTimer(loop, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(loop.quit)
+    return loop, timer
 
 
 def longest_stall(act):
