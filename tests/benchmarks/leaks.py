@@ -1,5 +1,8 @@
 """Whether a window's memory grows as it refreshes."""
 
+import gc
+import sys
+
 from console.gui import watch
 from core import inbox
 from tests.benchmarks.footprint import megabytes
@@ -26,13 +29,20 @@ def refresh(view, count):
         windows.settle(view)
 
 
+def live_blocks():
+    gc.collect()
+    return sys.getallocatedblocks()
+
+
 def leak(view, count):
     view.visit("open")
     windows.settle(view)
     refresh(view, count // 10)
-    before = megabytes()
+    before, blocks = megabytes(), live_blocks()
     refresh(view, count)
     grown = megabytes() - before
+    yield Figure("Python's live allocations before", blocks, "")
+    yield Figure("Python's live allocations after", live_blocks(), "")
     yield Figure(f"Memory gained over {count:,} refreshes", grown, "MB", ALLOCATOR_SLACK_MB)
 
 
