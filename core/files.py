@@ -50,7 +50,9 @@ def reading(path: Path) -> Iterator[BinaryIO]:
 
 
 def full_path(typed: str) -> Path:
-    return Path(os.path.expanduser(typed)).resolve()  # noqa: PTH111 - Path's own raises on "~x"
+    """Only a `~` that stands alone is the home folder: `~copy.db` is a file's name."""
+    path = Path(typed)
+    return (path.expanduser() if path.parts[:1] == ("~",) else path).resolve()
 
 
 def read_small(path: Path) -> bytes:

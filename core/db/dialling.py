@@ -14,7 +14,7 @@ _LOCAL_NAME = re.compile(r"[/@].*|[a-z][\w-]*|.*\.(local|lan|internal|home\.arpa
 
 # libpq gives no code for a failure to connect. The first pattern that matches its words counts.
 _FAILURES = {
-    "resolve host|translate host name|'idna' codec": (
+    "resolve host|translate host name": (
         "address",
         N_("No server of that name was found. Check its spelling, and this PC's network."),
     ),

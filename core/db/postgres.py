@@ -172,5 +172,7 @@ def _dial(dialect: Dialect, _record: Any, arguments: Any, options: Any) -> Any:
     """An unknown option or a name such as `nas..local` is a failure to connect, like any other."""
     try:
         return dialect.connect(*arguments, **options)
-    except (psycopg.ProgrammingError, UnicodeError) as error:
+    except UnicodeError as error:
+        raise psycopg.OperationalError("failed to resolve host") from error
+    except psycopg.ProgrammingError as error:
         raise psycopg.OperationalError(str(error)) from error

@@ -40,6 +40,8 @@ prepare() {
 
 [ -e "$work/ready" ] || prepare
 export WINEPATH="Z:$python;Z:$python/Library/bin"
+# Under Wine 8, Python can't start if its output goes straight to a file.
+[ -t 1 ] || exec > >(cat) 2>&1
 
 if [ "$1" = build ]; then
     wine python -m PyInstaller --noconfirm --clean packaging/dutydesk.spec
