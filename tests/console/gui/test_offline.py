@@ -118,8 +118,6 @@ def test_with_the_server_stopped_work_goes_on_and_catches_up_by_itself(office, p
         warning = vera.dialog(Unsaved)
         assert warning.windowTitle() == "3 items are not yet saved"
         vera.click(warning.close_button)
-        vera.choose(Command.SIGN_OUT)
-        vera.click(vera.dialog(Unsaved).close_button)
     finally:
         postgres.start()
 
@@ -127,6 +125,19 @@ def test_with_the_server_stopped_work_goes_on_and_catches_up_by_itself(office, p
     assert (said(office, Kind.NOTE), said(office, Kind.REPLY)) == (["Rang the hut"], ["It is open"])
     assert "Not yet saved" not in view.timeline.toPlainText()
     assert vera.desk.sidebar.buttons["waiting"].isEnabled()
+
+
+@shared
+def test_signing_out_warns_of_a_note_that_is_then_saved_with_nobody_signed_in(office, start):
+    vera = start()
+    view = open_mine(vera)
+    vera.choose(Command.WORK_OFFLINE)
+    send(vera, view, Kind.NOTE, "Rang the hut")
+    vera.until(lambda: vera.console.session.waiting)
+    vera.choose(Command.SIGN_OUT)
+    vera.click(vera.dialog(Unsaved).leave_button)
+    vera.click(vera.page(SignIn).go_online)
+    vera.until(lambda: said(office, Kind.NOTE) == ["Rang the hut"])
 
 
 @shared
