@@ -1,6 +1,7 @@
 from PySide6.QtWidgets import QApplication
 
 from console.gui.commands import Command
+from console.gui.kit.cells import Cell
 from console.gui.lottery.order_form import NewOrder
 from console.gui.lottery.trip_forms import CancelDeparture, EditDeparture, NewDeparture, TripForm
 from core import lottery
@@ -77,6 +78,18 @@ def test_a_date_is_typed_as_people_write_it_or_refused_with_the_text_kept(contro
         lin.type(form.date, "2")
         assert not form.form.error_text
         lin.click(form.close_button)
+
+
+def test_the_order_column_is_as_wide_as_its_numbers_need(control, at_desk):
+    control.departure("A")
+    control.book("A-1", "A")
+    lin = at_desk("line_control")
+    table = open_departure(lin, "A").table
+    lin.until(lambda: table.items)
+    narrow = table.columnWidth(0)
+    control.book("F-2345-6789-AB", "A")
+    lin.until(lambda: len(table.items) == 2)
+    assert narrow < Cell("F-2345-6789-AB").width() < table.columnWidth(0)
 
 
 def test_a_departure_is_edited_closed_reopened_and_cancelled(control, at_desk):
