@@ -26,6 +26,10 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFKC", storable(text)).casefold().strip()
 
 
+def digits(phone: str) -> str:
+    return re.sub("[^0-9]", "", fold(phone))
+
+
 def storable(text: str) -> str:
     """For text that can't be refused, such as a visitor's: mark what can't be kept."""
     return _UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", text)

@@ -1,6 +1,5 @@
 """A confirmed inquiry becomes a card, exactly once."""
 
-import re
 import secrets
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass
@@ -21,7 +20,7 @@ from core.inbox.cards import Card, Stage, find
 from core.inbox.notifications import notify
 from core.inbox.timeline import TEXT_LIMIT, Kind, entry_row
 from core.line.messages import is_user_id
-from core.text import EASY_TO_SAY, fold, required_text
+from core.text import EASY_TO_SAY, digits, fold, required_text
 
 REFERENCE_LIMIT = 200
 
@@ -94,8 +93,7 @@ def _first_entry(tx: WriteTx, card_id: int, inquiry: Inquiry) -> dict[str, objec
     """Someone who phoned is found again by their name or number."""
     row = entry_row(tx, card_id, Kind.VISITOR, inquiry.text)
     if not is_user_id(inquiry.owner):
-        as_dialled = re.sub(r"\D", "", inquiry.owner)
-        row["search_text"] = searchable(f"{inquiry.owner} {as_dialled} {inquiry.text}")
+        row["search_text"] = searchable(f"{inquiry.owner} {digits(inquiry.owner)} {inquiry.text}")
     return row
 
 

@@ -17,11 +17,11 @@ from core.lottery.board import Board, require_live
 from core.lottery.departures import no_such_departure
 from core.lottery.id_numbers import Sealed, Traveller, seal
 from core.lottery.orders import Order, get_order
-from core.lottery.parties import Choice, Contact, Outing, Party, digits
+from core.lottery.parties import Choice, Contact, Outing, Party
 from core.lottery.promotion import promote
 from core.lottery.saving import number_taken, save
 from core.lottery.states import Event, Obstacle
-from core.text import fold, optional_text, required_text, whole_number
+from core.text import digits, fold, optional_text, required_text, whole_number
 
 REMARK_LIMIT = 2000
 

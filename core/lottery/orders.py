@@ -13,9 +13,9 @@ from core.db.tables.lottery import departures, orders, travellers, trips
 from core.i18n import _, pgettext
 from core.lottery import id_numbers, policy, rows
 from core.lottery.departures import get_departure
-from core.lottery.parties import Contact, digits, pay_by
+from core.lottery.parties import Contact, pay_by
 from core.lottery.states import LIVE, BookingState, Exit, LotteryState, Obstacle
-from core.text import fold, optional_text, whole_number
+from core.text import digits, fold, optional_text, whole_number
 
 FOUND_LIMIT = 100
 

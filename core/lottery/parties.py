@@ -1,14 +1,13 @@
 """Departures and orders as the rules change them, in memory. Callers never see these."""
 
 import datetime
-import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from core.lottery.id_numbers import Sealed
 from core.lottery.states import LIVE, AllocationMode, BookingState, LotteryState, Obstacle
 from core.lottery.trips import Trip
-from core.text import fold
+from core.text import digits, fold
 
 
 @dataclass(slots=True, eq=False)
@@ -146,10 +145,6 @@ class Party:
         if self.lottery_state is None and self.seated:
             owing = self.deposit_owed
             self.booking_state = BookingState.PENDING if owing else BookingState.CONFIRMED
-
-
-def digits(phone: str) -> str:
-    return re.sub("[^0-9]", "", fold(phone))
 
 
 def pay_by(

@@ -22,11 +22,10 @@ from core.i18n import _
 from core.inbox.cards import Stage, find
 from core.lottery import rows
 from core.lottery.id_numbers import Sealed
-from core.lottery.parties import digits
 from core.lottery.states import BookingState, LotteryState
 from core.records.periods import midnight
 from core.records.subjects import ClosedBefore, OneCard, Subject, Traveller, Visitor
-from core.text import ERASED, fold, storable
+from core.text import ERASED, digits, fold, storable
 
 ERASED_OWNER = f"{ERASED} " + cards.c.request_id  # Unique, so no two cards seem to share one.
 

@@ -14,12 +14,13 @@ _A_LEAP_YEAR = 2000
 
 _THREE_PARTS = r"\d{1,4} ?[-/.年] ?\d{1,2} ?[-/.月] ?\d{1,4}"
 _TWO_PARTS = r"\d{1,2} ?[/月] ?\d{1,2}"
+_RUN_TOGETHER = r"20\d{6}|1\d{6}"
 _WEEKDAY = r"[日號]?(?: ?\([^()]{1,9}\))?"
 
 # In folded text. What follows the `date` group belongs to it: a weekday, a time, a last day.
 DATE = (
     rf"(?<![\da-z/.-])(?P<date>(?:{_TWO_PARTS}(?=[-~])|{_THREE_PARTS}|{_TWO_PARTS}"
-    rf"|20\d{{6}}|1\d{{6}}|^[45]\d{{4}}$))(?!\d){_WEEKDAY}"
+    rf"|{_RUN_TOGETHER}|^[45]\d{{4}}$))(?!\d){_WEEKDAY}"
     r"(?:[ t](?:[上下]午 ?)?\d{1,2}:[\d:.]+(?: ?[ap]m)?)?"
     rf"(?: ?[-~–—至到] ?(?:{_THREE_PARTS}|{_TWO_PARTS}|\d{{1,2}}){_WEEKDAY})?"
 )
@@ -52,7 +53,7 @@ def read_day(text: str) -> Day:
 
 def read_date(text: str) -> date:
     """One date with its year, and nothing else."""
-    found = re.fullmatch(rf"({_THREE_PARTS}|20\d{{6}}|1\d{{6}}){_WEEKDAY}", fold(text))
+    found = re.fullmatch(rf"({_THREE_PARTS}|{_RUN_TOGETHER}){_WEEKDAY}", fold(text))
     if not found or not (day := read_day(found[1])).year:
         raise BadInput(_("Write the date as 2027/02/14 or 116/02/14."))
     return date(day.year, day.month, day.day)

@@ -65,8 +65,8 @@ class OfflineBanner(Banner):
         offer(self._return, shown=connection.by_choice)
         self.show_button.setVisible(bool(unsaved))
         self.check_button.setVisible(connection.offline and not connection.by_choice)
-        returned = sum(bool(each.refusal) for each in unsaved)
-        waiting = len(unsaved) - returned
+        waiting = len(self._session.waiting)
+        returned = len(unsaved) - waiting
         said = self._offline() if connection.offline else self._problem(waiting)
         if waiting:
             text = ngettext(

@@ -15,13 +15,12 @@ from core.lottery.booking import Booked, Booking, book_all
 from core.lottery.departures import get_departure, list_departures
 from core.lottery.id_numbers import Sealed
 from core.lottery.orders import Order, orders_by_id
-from core.lottery.parties import digits
 from core.lottery.saving import number_taken
 from core.lottery.sheets import responses
 from core.lottery.sheets.calendar import Calendar
 from core.lottery.sheets.order_rows import OrderSheet
 from core.sheets import Faults
-from core.text import ERASED, fold
+from core.text import ERASED, digits, fold
 
 _WAITING = select(orders.c.number).where(orders.c.waiting)
 

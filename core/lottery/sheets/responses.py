@@ -20,10 +20,9 @@ from core.i18n import _
 from core.lottery import id_numbers, rows
 from core.lottery.board import Board
 from core.lottery.booking import Booking
-from core.lottery.parties import digits
 from core.lottery.states import BookingState, LotteryState
 from core.sheets import Faults
-from core.text import EASY_TO_SAY, fold
+from core.text import EASY_TO_SAY, digits, fold
 
 _LENGTH = 8
 
